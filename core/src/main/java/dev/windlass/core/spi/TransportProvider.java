@@ -1,0 +1,25 @@
+package dev.windlass.core.spi;
+
+import java.io.IOException;
+
+/**
+ * Opens transports of one kind. Endpoints find providers with {@link java.util.ServiceLoader}:
+ *
+ * <pre>{@code
+ * provides dev.windlass.core.spi.TransportProvider with com.example.RelayProvider;
+ * }</pre>
+ */
+public interface TransportProvider {
+    /** Returns the short, lower-case name by which a program chooses this transport. */
+    String name();
+
+    /** Returns the rank among the providers found; the highest wins. {@code nio} has 0. */
+    int priority();
+
+    /**
+     * Opens a transport.
+     *
+     * @throws IOException if it cannot, with a message that names the address or setting and the cure
+     */
+    Transport open(TransportOptions options) throws IOException;
+}

@@ -1,0 +1,18 @@
+package dev.windlass.core.spi;
+
+import java.util.function.LongSupplier;
+
+/**
+ * A transport on virtual time, where no thread may wait: {@link #await} returns at once, and the simulation does
+ * what an endpoint's own thread would.
+ */
+public interface VirtualTransport extends Transport {
+    /**
+     * Has the simulation run {@code step} from now until the transport is closed: at once, whenever a datagram
+     * arrives, after a {@link #wakeUp}, and when the nanoseconds that the last step returned have passed.
+     */
+    void drive(LongSupplier step);
+
+    /** Runs the simulation until this transport is closed. Called from inside the simulation, it returns at once. */
+    void runUntilClosed();
+}

@@ -1,0 +1,132 @@
+package dev.windlass.reliability;
+
+import java.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One encrypted conversation with a peer. Every method is safe from any thread and from callbacks, and none blocks.
+ *
+ * <pre>{@code
+ * Connection connection = client.connect("localhost:7777");
+ * connection.send(Delivery.RELIABLE_IN_ORDER, bytes);   // allowed before the handshake ends
+ * connection.sendLatest(ENTITIES, entityId, state);
+ * connection.close();
+ * }</pre>
+ *
+ * <p>Every send copies its payload, and leaves a buffer's position as it is. A payload over the limit throws
+ * {@link IllegalArgumentException}, and the connection stays usable. The limit is the smaller of the peer's
+ * {@code maxMessageSize} and this end's {@code sendQueueLimit}, and at most 64 KiB for {@link Delivery#UNRELIABLE}
+ * and {@link Delivery#IN_ORDER}.
+ */
+public interface Connection extends AutoCloseable {
+    /**
+     * Queues a message. If reliable data would overflow {@code sendQueueLimit}, the connection closes with
+     * {@link DisconnectReason#SEND_QUEUE_FULL}. Unreliable overflow drops the oldest, counted.
+     *
+     * @return false if the connection is closing or closed
+     */
+    boolean send(Channel channel, ByteBuffer payload);
+
+    /** Like {@link #send(Channel, ByteBuffer)}. */
+    boolean send(Channel channel, byte[] payload);
+
+    /** Like {@link #send(Channel, ByteBuffer)}, on channel 0. */
+    default boolean send(Delivery delivery, ByteBuffer payload) {
+        return send(Channel.of(0, delivery), payload);
+    }
+
+    /** Like {@link #send(Channel, ByteBuffer)}, on channel 0. */
+    default boolean send(Delivery delivery, byte[] payload) {
+        return send(Channel.of(0, delivery), payload);
+    }
+
+    /**
+     * Queues a message unless the channel has 256 KiB or more unsent, or the send queue is nearly full. For bulk
+     * data: it never closes the connection, and it leaves room for other channels.
+     *
+     * @return false if the message was not taken; while the connection is open, {@link Listener#onWritable} follows
+     */
+    boolean trySend(Channel channel, ByteBuffer payload);
+
+    /** Like {@link #trySend(Channel, ByteBuffer)}. */
+    boolean trySend(Channel channel, byte[] payload);
+
+    /**
+     * Queues the newest value for a key, such as an entity id, on a {@link Delivery#LATEST} channel. Other sends use
+     * key 0. Keys need no registering or removing.
+     *
+     * @return false if the connection is closing or closed
+     * @throws IllegalArgumentException if the channel has another delivery
+     */
+    boolean sendLatest(Channel channel, long key, ByteBuffer payload);
+
+    /** Like {@link #sendLatest(Channel, long, ByteBuffer)}. */
+    boolean sendLatest(Channel channel, long key, byte[] payload);
+
+    /**
+     * Queues a message whose fate is reported. After a true return there is exactly one {@link Listener#onReceipt}
+     * with this tag, before {@link Listener#onDisconnected}.
+     *
+     * @return false if the connection is closing or closed
+     */
+    boolean sendTracked(Channel channel, ByteBuffer payload, long tag);
+
+    /** Like {@link #sendTracked(Channel, ByteBuffer, long)}. */
+    boolean sendTracked(Channel channel, byte[] payload, long tag);
+
+    /** Returns the payload bytes of this channel that are unsent or, if reliable, not yet acknowledged. */
+    long queuedBytes(Channel channel);
+
+    /** Like {@link #close(int, String)}, with code 0 and no detail. */
+    @Override
+    default void close() {
+        close(0, "");
+    }
+
+    /**
+     * Closes gracefully. {@link Listener#onMessage} stops at once; reliable messages already queued are delivered
+     * first, within {@code linger}. The peer sees the code and the first 256 bytes of the detail.
+     */
+    void close(int code, String detail);
+
+    /** Closes at once and discards what is queued. The peer is told, best effort. */
+    void abort(int code, String detail);
+
+    /** Returns where the connection is in its life. */
+    ConnectionState state();
+
+    /** Returns a number that no other connection of this endpoint has had. The peer numbers its own. */
+    long id();
+
+    /** Returns whether the peer dialled this end. */
+    boolean isInbound();
+
+    /** Returns the peer's current address. It changes when the peer moves, so do not use it as a key. */
+    SocketAddress remoteAddress();
+
+    /** Returns the key that the server proved to hold; empty until it has answered. Store it to pin it next time. */
+    Optional<ServerKey> serverKey();
+
+    /** Keeps an object of the program's, such as the player, with this connection. */
+    void attach(@Nullable Object attachment);
+
+    /** Returns the attached object, or null. */
+    @Nullable
+    Object attachment();
+
+    /** Returns the largest payload, in bytes, that always travels in a single datagram. */
+    int maxUnfragmentedSize();
+
+    /**
+     * Returns an estimate of what the peer's {@link Endpoint#nanoTime()} reads now. It never runs backwards, and it
+     * follows drift. Delay that differs between the two directions shows as an error of half the difference.
+     *
+     * @throws IllegalStateException before the peer has answered; it is always known from {@code onConnected} on
+     */
+    long peerNanoTime();
+
+    /** Returns a live view of this connection's figures. */
+    ConnectionStats stats();
+}

@@ -1,0 +1,19 @@
+package dev.windlass.reliability;
+
+/** Why a connection ended. Immutable. */
+public interface Disconnect {
+    /** Returns the kind of ending. */
+    DisconnectReason reason();
+
+    /** Returns the code given to {@code close}, {@code abort} or {@code reject}, and otherwise 0. */
+    int code();
+
+    /** Returns text for a person, never empty. Control characters in a peer's text are replaced. */
+    String detail();
+
+    /** Returns whether the peer ended it. */
+    boolean byPeer();
+
+    /** Returns how many reliable messages were sent and never acknowledged. They may or may not have arrived. */
+    long unconfirmedMessages();
+}

@@ -1,0 +1,31 @@
+package dev.windlass.reliability;
+
+/** The kinds of ending. {@link Disconnect#detail()} says more. */
+public enum DisconnectReason {
+    /** One end called {@code close}. */
+    CLOSED,
+    /** One end called {@code abort}. */
+    ABORTED,
+    /** Nothing was heard for {@code idleTimeout}, or a join request went unanswered for {@code joinTimeout}. */
+    TIMED_OUT,
+    /** The host is unknown, or no server answered within {@code connectTimeout}. */
+    CONNECT_FAILED,
+    /** The server's program rejected the join request. */
+    REJECTED,
+    /** The server has {@code maxConnections} already. */
+    SERVER_FULL,
+    /** The server speaks another version of the protocol. */
+    VERSION_MISMATCH,
+    /** The server's key is none of the pinned ones. */
+    KEY_MISMATCH,
+    /** The server no longer knows this connection, as after a restart. */
+    RESET,
+    /** Reliable data overflowed {@code sendQueueLimit}, or this connection held the most at {@code memoryLimit}. */
+    SEND_QUEUE_FULL,
+    /** A message queued during the handshake is over the peer's {@code maxMessageSize}. */
+    MESSAGE_TOO_LARGE,
+    /** One end broke the protocol's rules. */
+    PROTOCOL_ERROR,
+    /** The transport, or the thread or executor that ran the endpoint, failed for good. */
+    TRANSPORT_FAILED
+}

@@ -1,0 +1,17 @@
+package dev.windlass.reliability;
+
+/** Why a message was let go on purpose. */
+public enum DropCause {
+    /** The sender gave up on it at its expiry. */
+    EXPIRED,
+    /** A newer value for its key replaced it, at either end. */
+    SUPERSEDED,
+    /** It was unreliable, and the send queue was full. */
+    SEND_OVERFLOW,
+    /** It was unreliable, and the receiving program was too far behind. */
+    RECEIVE_OVERFLOW,
+    /** It arrived after a newer {@link Delivery#IN_ORDER} message. */
+    STALE,
+    /** Only some of its fragments arrived. */
+    INCOMPLETE
+}

@@ -1,0 +1,16 @@
+package dev.windlass.reliability;
+
+/** An endpoint's totals since its start, ended connections included. Live and readable from any thread. */
+public interface EndpointStats extends TrafficStats {
+    /** Returns the join requests that await an answer. */
+    int pendingJoins();
+
+    /** Returns how many connections and attempts ended for this reason. */
+    long disconnects(DisconnectReason reason);
+
+    /** Returns the datagrams dropped as altered, cut short, oversized or meant for nobody. */
+    long invalidPackets();
+
+    /** Returns the bytes that now count against {@code memoryLimit}. */
+    long bufferedBytes();
+}

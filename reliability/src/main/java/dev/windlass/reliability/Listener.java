@@ -1,0 +1,41 @@
+package dev.windlass.reliability;
+
+import dev.windlass.reliability.support.Log;
+
+/**
+ * What an endpoint tells its program. A lambda will do where only messages matter:
+ *
+ * <pre>{@code
+ * builder.listener((connection, message) -> System.out.println(message.toUtf8()));
+ * }</pre>
+ *
+ * <p>Callbacks run one at a time. They may send, close a connection or close the endpoint. An {@link Exception} from
+ * one goes to {@link #onError} and all else carries on; an {@link Error} escapes {@link Endpoint#poll}.
+ */
+@FunctionalInterface
+public interface Listener {
+    /** A message arrived. It is lent for this call only. */
+    void onMessage(Connection connection, Message message);
+
+    /** A client asks to join. Answer now, or later from any thread. The default accepts. */
+    default void onJoinRequest(JoinRequest request) {
+        request.accept(null);
+    }
+
+    /** The connection is up. No message comes before this. */
+    default void onConnected(Connection connection) {}
+
+    /** The connection, or the attempt, has ended. This comes exactly once, and nothing follows it. */
+    default void onDisconnected(Connection connection, Disconnect disconnect) {}
+
+    /** A channel on which {@link Connection#trySend} returned false has room again. */
+    default void onWritable(Connection connection, Channel channel) {}
+
+    /** The fate of a message from {@link Connection#sendTracked} is known. */
+    default void onReceipt(Connection connection, long tag, Receipt receipt) {}
+
+    /** Another callback threw. The default logs it, at a limited rate. */
+    default void onError(Connection connection, Exception error) {
+        Log.LISTENER.warn("a listener threw on " + connection, error);
+    }
+}

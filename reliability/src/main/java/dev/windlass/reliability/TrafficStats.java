@@ -1,0 +1,40 @@
+package dev.windlass.reliability;
+
+/** Running totals, readable from any thread. Bytes are UDP payload: add 28 a packet for IPv4, or 48 for IPv6. */
+public interface TrafficStats {
+    /** Returns the packets sent. */
+    long packetsSent();
+
+    /** Returns the packets accepted. */
+    long packetsReceived();
+
+    /** Returns the packets sent and then judged lost. */
+    long packetsLost();
+
+    /** Returns the bytes in the packets sent. */
+    long bytesSent();
+
+    /** Returns the bytes in the packets accepted. */
+    long bytesReceived();
+
+    /** Returns the messages that the program queued. */
+    long messagesSent();
+
+    /** Returns the messages handed to the listener. */
+    long messagesReceived();
+
+    /** Returns the messages and fragments sent again because they seemed lost. */
+    long resends();
+
+    /** Returns the copies of messages sent ahead of any loss, as redundancy. */
+    long repeats();
+
+    /** Returns the packets dropped because their ID had been seen or had left the window. */
+    long duplicates();
+
+    /** Returns the messages dropped for this cause. */
+    long drops(DropCause cause);
+
+    /** Returns the payload bytes now unsent or, if reliable, not yet acknowledged. */
+    long queuedBytes();
+}
