@@ -51,7 +51,7 @@ public interface Transport extends AutoCloseable {
 
     /**
      * Finds, without blocking, the peers that an address stands for, best first. The default looks up an unresolved
-     * {@link InetSocketAddress} on a thread of its own and returns any other address as it is.
+     * {@link java.net.InetSocketAddress} on a thread of its own and returns any other address as it is.
      *
      * @return one or more peers, or a failure whose message names the address
      */
