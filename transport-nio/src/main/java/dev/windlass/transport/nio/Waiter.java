@@ -1,0 +1,95 @@
+package dev.windlass.transport.nio;
+
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.ClosedSelectorException;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for a datagram, a wake-up or a time. A selector counts whole milliseconds and takes 0 to mean for ever, so
+ * shorter waits are naps with a look at the socket between them.
+ */
+final class Waiter {
+    private static final long MILLISECOND_NANOS = 1_000_000;
+
+    // The longest that a datagram goes unnoticed in a short wait, apart from the system timer's own slack.
+    private static final long NAP_NANOS = 100_000;
+
+    private enum State {
+        BUSY,
+        WOKEN,
+        SELECTING,
+        NAPPING
+    }
+
+    private final Selector selector;
+
+    // Lets wakeUp skip the system call unless a thread is waiting.
+    private final AtomicReference<State> state = new AtomicReference<>(State.BUSY);
+
+    private volatile @Nullable Thread napper;
+
+    Waiter(DatagramChannel channel) throws IOException {
+        selector = Selector.open();
+        try {
+            channel.register(selector, SelectionKey.OP_READ);
+        } catch (IOException | RuntimeException e) {
+            selector.close();
+            throw e;
+        }
+    }
+
+    void await(long maxWaitNanos) throws IOException {
+        try {
+            if (maxWaitNanos >= MILLISECOND_NANOS) {
+                if (state.compareAndSet(State.BUSY, State.SELECTING)) {
+                    // Rounded down: the caller comes back for the rest, where rounding up would make it late.
+                    selector.select(Waiter::ignore, Math.min(maxWaitNanos / MILLISECOND_NANOS, Integer.MAX_VALUE));
+                }
+            } else if (maxWaitNanos > 0) {
+                nap(maxWaitNanos);
+            }
+        } catch (ClosedSelectorException e) {
+            throw new ClosedChannelException();
+        } finally {
+            // A swap, so that this thread sees what a waker wrote before the wake-up that is used up here.
+            state.getAndSet(State.BUSY);
+        }
+    }
+
+    void wakeUp() {
+        State was = state.getAndSet(State.WOKEN);
+        if (was == State.SELECTING) {
+            selector.wakeup();
+        } else if (was == State.NAPPING) {
+            LockSupport.unpark(napper);
+        }
+    }
+
+    void close() throws IOException {
+        selector.close();
+    }
+
+    private void nap(long nanos) throws IOException {
+        long deadline = System.nanoTime() + nanos;
+        Thread thread = Thread.currentThread();
+        napper = thread;
+        state.compareAndSet(State.BUSY, State.NAPPING);
+        long left = nanos;
+        while (left > 0
+                && state.get() == State.NAPPING
+                && !thread.isInterrupted()
+                && selector.selectNow(Waiter::ignore) == 0) {
+            LockSupport.parkNanos(this, Math.min(left, NAP_NANOS));
+            left = deadline - System.nanoTime();
+        }
+    }
+
+    // Selecting with an action avoids the selected-key set, which would allocate an entry each time.
+    private static void ignore(SelectionKey key) {}
+}
