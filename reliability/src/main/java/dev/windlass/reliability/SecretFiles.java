@@ -1,0 +1,144 @@
+package dev.windlass.reliability;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclEntryPermission;
+import java.nio.file.attribute.AclEntryType;
+import java.nio.file.attribute.AclFileAttributeView;
+import java.util.EnumSet;
+import java.util.List;
+
+/** Small files that only their owner may read, and that appear whole or not at all. */
+final class SecretFiles {
+    private SecretFiles() {}
+
+    static byte[] read(Path file, int maxBytes) throws IOException {
+        refuseDirectory(file);
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) {
+                throw new IOException("it is too large (over " + maxBytes + " bytes), so it is some other file");
+            }
+            return bytes;
+        }
+    }
+
+    /** Writes the file whether or not it exists. A symbolic link stays, and its target is replaced. */
+    static void replace(Path file, byte[] content) throws IOException {
+        refuseDirectory(file);
+        boolean exists = Files.exists(file);
+        if (exists && !Files.isRegularFile(file)) {
+            throw new IOException("it is a device or a pipe, not a file");
+        }
+        Path target = exists ? file.toRealPath() : file;
+        Path directory = makeParent(target);
+        Path draft = Files.createTempFile(directory, ".windlass-", ".identity");
+        try {
+            fill(draft, content);
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        sync(directory);
+    }
+
+    /** Writes the file unless it exists, and returns whether it did. */
+    static boolean create(Path file, byte[] content) throws IOException {
+        Path directory = makeParent(file);
+        Path draft = Files.createTempFile(directory, ".windlass-", ".identity");
+        try {
+            fill(draft, content);
+            publish(draft, file);
+        } catch (FileAlreadyExistsException lostTheRace) {
+            return false;
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        sync(directory);
+        return true;
+    }
+
+    /** Returns the cause in words: the JDK's commonest file exceptions carry only a path. */
+    static String explain(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return "there is no such file";
+        }
+        if (e instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        if (e instanceof FileAlreadyExistsException inTheWay) {
+            return inTheWay.getFile() + " is not a directory";
+        }
+        String message = e.getMessage();
+        return message == null ? e.toString() : message;
+    }
+
+    /** A rename would overwrite a file that appeared a moment ago; making a hard link fails instead. */
+    private static void publish(Path draft, Path file) throws IOException {
+        try {
+            Files.createLink(file, draft);
+        } catch (FileAlreadyExistsException e) {
+            throw e;
+        } catch (IOException | UnsupportedOperationException noHardLinks) {
+            // Claiming the name is exclusive on every file system. A rival may see the empty file, and then fails.
+            Files.createFile(file);
+            try {
+                Files.move(draft, file, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.ATOMIC_MOVE);
+            } catch (IOException e) {
+                Files.deleteIfExists(file);
+                throw e;
+            }
+        }
+    }
+
+    /** A temporary file is owner-only from birth under POSIX. Elsewhere it becomes so here, while still empty. */
+    private static void fill(Path draft, byte[] content) throws IOException {
+        AclFileAttributeView acl = Files.getFileAttributeView(draft, AclFileAttributeView.class);
+        if (acl != null) {
+            acl.setAcl(List.of(AclEntry.newBuilder()
+                    .setType(AclEntryType.ALLOW)
+                    .setPrincipal(acl.getOwner())
+                    .setPermissions(EnumSet.allOf(AclEntryPermission.class))
+                    .build()));
+        }
+        try (FileChannel out = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+            ByteBuffer bytes = ByteBuffer.wrap(content);
+            while (bytes.hasRemaining()) {
+                out.write(bytes);
+            }
+            out.force(true);
+        }
+    }
+
+    private static Path makeParent(Path file) throws IOException {
+        Path parent = file.toAbsolutePath().getParent();
+        if (parent == null) {
+            throw new IOException("it is a directory, not a file");
+        }
+        return Files.isDirectory(parent) ? parent : Files.createDirectories(parent);
+    }
+
+    private static void sync(Path directory) {
+        try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
+            channel.force(true);
+        } catch (IOException | UnsupportedOperationException ignored) {
+            // Windows cannot open a directory. The file is in place either way.
+        }
+    }
+
+    private static void refuseDirectory(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new IOException("it is a directory, not a file");
+        }
+    }
+}
