@@ -1,0 +1,5 @@
+/** The {@code windlass} command. */
+@NullMarked
+package dev.windlass.samples;
+
+import org.jspecify.annotations.NullMarked;
