@@ -1,0 +1,9 @@
+/**
+ * Bad networks for tests: {@link dev.windlass.testkit.SimNetwork} on virtual time, and
+ * {@link dev.windlass.testkit.Impaired} on real sockets. A {@link dev.windlass.testkit.Link} describes the damage
+ * to either.
+ */
+@NullMarked
+package dev.windlass.testkit;
+
+import org.jspecify.annotations.NullMarked;
