@@ -4,7 +4,7 @@ import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 
-/** Reuses datagrams, so that steady traffic allocates nothing, and knows how much is out. */
+/** Reuses datagrams, so that steady traffic allocates none, and knows how much is out. */
 class DatagramPool {
     private static final int MAX_IDLE = 4096;
     private static final int MAX_IDLE_SIZE = 2048;

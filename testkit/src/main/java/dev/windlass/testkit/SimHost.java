@@ -43,6 +43,9 @@ public final class SimHost implements TransportProvider {
     private final Map<Integer, SimTransport> ports = new HashMap<>();
 
     private InetAddress address;
+    /** The port last looked up, so that a run of datagrams for one port boxes it once. */
+    private Integer recentPort = 0;
+
     private int nextPick;
     private long packetsSent;
     private long bytesSent;
@@ -186,7 +189,10 @@ public final class SimHost implements TransportProvider {
     private void onDownlinkPassed(Datagram datagram) {
         InetSocketAddress to = (InetSocketAddress) datagram.to;
         boolean current = to.getAddress().equals(address) || to.getAddress().equals(SimDirectory.BROADCAST);
-        SimTransport transport = current ? ports.get(to.getPort()) : null;
+        if (recentPort != to.getPort()) {
+            recentPort = to.getPort();
+        }
+        SimTransport transport = current ? ports.get(recentPort) : null;
         if (transport != null && transport.offer(datagram)) {
             packetsReceived++;
             bytesReceived += datagram.length;
