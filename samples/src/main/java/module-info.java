@@ -1,12 +1,19 @@
 /** The {@code windlass} command. It exports nothing. */
 module dev.windlass.samples {
     requires dev.windlass.reliability;
+    requires dev.windlass.testkit;
     requires info.picocli;
     requires static org.jspecify;
 
     opens dev.windlass.samples to
             info.picocli;
     opens dev.windlass.samples.cli to
+            info.picocli;
+    opens dev.windlass.samples.chat to
+            info.picocli;
+    opens dev.windlass.samples.demo to
+            info.picocli;
+    opens dev.windlass.samples.probe to
             info.picocli;
 
     uses dev.windlass.core.spi.TransportProvider;

@@ -1,9 +1,13 @@
 package dev.windlass.samples;
 
+import dev.windlass.samples.chat.ChatCommand;
 import dev.windlass.samples.cli.Addresses;
 import dev.windlass.samples.cli.Failure;
 import dev.windlass.samples.cli.Text;
 import dev.windlass.samples.cli.Units;
+import dev.windlass.samples.demo.DemoCommand;
+import dev.windlass.samples.probe.ProbeCommand;
+import dev.windlass.samples.probe.ServeCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -33,6 +37,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
         sortOptions = false,
         abbreviateSynopsis = true,
         subcommands = {
+            DemoCommand.class,
+            ChatCommand.class,
+            ServeCommand.class,
+            ProbeCommand.class,
+            KeygenCommand.class,
             TransportsCommand.class,
         })
 public final class Windlass {

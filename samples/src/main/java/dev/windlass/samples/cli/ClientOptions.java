@@ -3,6 +3,7 @@ package dev.windlass.samples.cli;
 import dev.windlass.reliability.ConnectOptions;
 import dev.windlass.reliability.Connection;
 import dev.windlass.reliability.Endpoint;
+import dev.windlass.reliability.ServerKey;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -12,6 +13,14 @@ import picocli.CommandLine.Option;
 
 /** From where a client dials, over which transport, and whom it trusts. */
 public final class ClientOptions {
+    @Option(
+            names = "--server-key",
+            paramLabel = "KEY",
+            order = 799,
+            converter = Keys.Parser.class,
+            description = "Connect only to a server that holds this key. May be repeated.")
+    ServerKey[] serverKeys = {};
+
     @Option(
             names = "--bind",
             paramLabel = "ADDRESS",
@@ -52,6 +61,6 @@ public final class ClientOptions {
 
     /** Starts to connect, with the pinned keys if there are any. */
     public Connection connect(Endpoint client, InetSocketAddress server, ConnectOptions options) {
-        return client.connect(server, options);
+        return client.connect(server, serverKeys.length == 0 ? options : options.withServerKey(serverKeys));
     }
 }

@@ -1,5 +1,8 @@
 package dev.windlass.samples.cli;
 
+import dev.windlass.reliability.Endpoint;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import picocli.CommandLine.ExitCode;
 
 /** Ends a command with one line for a person, and no stack trace. */
@@ -27,6 +30,18 @@ public final class Failure extends RuntimeException {
     public static void require(boolean condition, String message) {
         if (!condition) {
             throw usage(message);
+        }
+    }
+
+    /** Throws a failure if the endpoint has ended, as when its transport breaks. Polling it would do nothing. */
+    public static void requireRunning(Endpoint endpoint) {
+        CompletableFuture<Void> terminated = endpoint.terminated().toCompletableFuture();
+        if (terminated.isDone()) {
+            Throwable cause = terminated.handle((unused, error) -> error).join();
+            while (cause instanceof CompletionException) {
+                cause = cause.getCause();
+            }
+            throw new Failure("the endpoint has stopped" + (cause == null ? "" : ": " + cause.getMessage()));
         }
     }
 

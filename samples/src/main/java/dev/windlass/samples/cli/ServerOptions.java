@@ -4,6 +4,8 @@ import dev.windlass.reliability.Endpoint;
 import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -22,6 +24,13 @@ public final class ServerOptions {
             description = "The address to listen on; 0.0.0.0 or :: for all. Default: loopback, this machine only.")
     InetAddress bind = InetAddress.getLoopbackAddress();
 
+    @Option(
+            names = "--identity",
+            paramLabel = "FILE",
+            description = "The key pair to use, from 'windlass keygen'. Default: a new one for this run.")
+    @Nullable
+    Path identityFile;
+
     @Mixin
     TransportOption transport = new TransportOption();
 
@@ -32,6 +41,9 @@ public final class ServerOptions {
 
     /** Applies the options to the builder and listens. */
     public Endpoint listen(Endpoint.Builder builder) {
+        if (identityFile != null) {
+            builder.identity(Keys.load(identityFile));
+        }
         return builder.transport(transport.provider()).listen(new InetSocketAddress(bind, port));
     }
 
@@ -39,5 +51,6 @@ public final class ServerOptions {
     public void announce(Endpoint server, PrintWriter out) {
         out.println("listening on " + Addresses.describe(server.localAddress()) + " over " + server.transportName()
                 + (bind.isLoopbackAddress() ? " (this machine only; see --bind)" : ""));
+        out.println("key " + server.serverKey());
     }
 }

@@ -1,0 +1,80 @@
+package dev.windlass.samples.demo;
+
+import dev.windlass.reliability.Connection;
+import dev.windlass.reliability.ConnectionState;
+import dev.windlass.reliability.Disconnect;
+import dev.windlass.samples.measure.Ledger;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One mode's stream, on a connection of its own so that its bytes can be counted apart. */
+final class Lane {
+    static final int RATE_HZ = 60;
+    static final int MESSAGE_BYTES = Integer.BYTES + 3 * Float.BYTES;
+    private static final int IP_AND_UDP_HEADER_BYTES = 28;
+
+    final Mode mode;
+    final Ledger ledger;
+    private volatile @Nullable Connection sender;
+    private volatile @Nullable Connection receiver;
+    private volatile @Nullable Disconnect disconnect;
+    private long handshakeBytes;
+
+    Lane(Mode mode) {
+        this.mode = mode;
+        ledger = new Ledger(mode.delivery(), Lane::position);
+    }
+
+    void onConnected(Connection connection) {
+        if (connection.isInbound()) {
+            receiver = connection;
+        } else {
+            sender = connection;
+        }
+    }
+
+    void onDisconnected(Disconnect why) {
+        disconnect = why;
+    }
+
+    boolean isConnected() {
+        return isUp(sender) && isUp(receiver);
+    }
+
+    Optional<String> failure() {
+        return Optional.ofNullable(disconnect).map(why -> why.reason() + ": " + why.detail());
+    }
+
+    void sendPosition(long nowNanos) {
+        if (ledger.sent() == 0) {
+            handshakeBytes = wireBytes(sender) + wireBytes(receiver);
+        }
+        Connection connection = sender;
+        if (connection != null && disconnect == null) {
+            connection.send(mode.delivery(), ledger.next(nowNanos));
+        }
+    }
+
+    Row result() {
+        return new Row(mode, ledger.summary(), wireBytes(sender) + wireBytes(receiver) - handshakeBytes, failure());
+    }
+
+    /** A player who runs in a circle, uphill. */
+    private static byte[] position(int tick) {
+        double seconds = (double) tick / RATE_HZ;
+        return ByteBuffer.allocate(3 * Float.BYTES)
+                .putFloat((float) (10 * StrictMath.cos(seconds)))
+                .putFloat((float) (10 * StrictMath.sin(seconds)))
+                .putFloat((float) seconds)
+                .array();
+    }
+
+    private static boolean isUp(@Nullable Connection end) {
+        return end != null && end.state() == ConnectionState.CONNECTED;
+    }
+
+    private static long wireBytes(@Nullable Connection end) {
+        return end == null ? 0 : end.stats().bytesSent() + end.stats().packetsSent() * IP_AND_UDP_HEADER_BYTES;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.windlass.samples.demo;
+
+import dev.windlass.core.spi.TransportProvider;
+import dev.windlass.reliability.ConnectOptions;
+import dev.windlass.reliability.Connection;
+import dev.windlass.reliability.Disconnect;
+import dev.windlass.reliability.Endpoint;
+import dev.windlass.reliability.JoinRequest;
+import dev.windlass.reliability.Listener;
+import dev.windlass.reliability.Message;
+import dev.windlass.samples.cli.Failure;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Sends the same stream in every mode at once, from clients to a server in this process. It runs once. */
+final class Race implements Listener {
+    private static final long SECOND_NANOS = 1_000_000_000L;
+    private static final long NAP_NANOS = 5_000_000;
+    private static final InetSocketAddress LOOPBACK = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+    private final List<Lane> lanes = Mode.ALL.stream().map(Lane::new).toList();
+    private final List<Endpoint> endpoints = new ArrayList<>();
+    private final TransportProvider transport;
+    private final Duration worstDelay;
+    private final Duration patience;
+    private final Consumer<String> progress;
+
+    Race(TransportProvider transport, Duration worstDelay, Consumer<String> progress) {
+        this.transport = transport;
+        this.worstDelay = worstDelay;
+        this.progress = progress;
+        patience = Duration.ofSeconds(10).plus(worstDelay.multipliedBy(20));
+    }
+
+    /** Sends this many messages in each mode, or fewer if told to stop. */
+    List<Row> run(int ticks, BooleanSupplier stop) {
+        try {
+            connect(stop);
+            stream(ticks, stop);
+            drain();
+            return lanes.stream().map(Lane::result).toList();
+        } finally {
+            endpoints.forEach(endpoint -> endpoint.close(Duration.ZERO));
+        }
+    }
+
+    @Override
+    public void onJoinRequest(JoinRequest request) {
+        byte[] ticket = request.payload();
+        if (ticket.length == 1 && ticket[0] >= 0 && ticket[0] < lanes.size()) {
+            request.accept(lanes.get(ticket[0]));
+        } else {
+            request.reject(0, "this server is part of a demo");
+        }
+    }
+
+    @Override
+    public void onConnected(Connection connection) {
+        lane(connection).onConnected(connection);
+    }
+
+    @Override
+    public void onMessage(Connection connection, Message message) {
+        // Not receivedAtNanos: the wait for an earlier message is part of the delay.
+        lane(connection).ledger.onArrival(message.toByteArray(), System.nanoTime());
+    }
+
+    @Override
+    public void onDisconnected(Connection connection, Disconnect disconnect) {
+        lane(connection).onDisconnected(disconnect);
+    }
+
+    private void connect(BooleanSupplier stop) {
+        progress.accept("connecting");
+        Endpoint server = started(builder().listen(LOOPBACK));
+        Endpoint client = started(builder().open(LOOPBACK));
+        Endpoint thriftyClient = started(builder().redundancyLimit(0).open(LOOPBACK));
+        for (int i = 0; i < lanes.size(); i++) {
+            Lane lane = lanes.get(i);
+            ConnectOptions options = ConnectOptions.defaults()
+                    .withServerKey(server.serverKey())
+                    .withPayload(new byte[] {(byte) i})
+                    .withAttachment(lane);
+            (lane.mode.redundancy() ? client : thriftyClient).connect(server.localAddress(), options);
+        }
+        while (!lanes.stream().allMatch(Lane::isConnected) && !stop.getAsBoolean()) {
+            for (Lane lane : lanes) {
+                lane.failure().ifPresent(why -> {
+                    throw new Failure("could not connect over this link; try less --loss. " + why);
+                });
+            }
+            LockSupport.parkNanos(NAP_NANOS);
+        }
+    }
+
+    private void stream(int ticks, BooleanSupplier stop) {
+        long startNanos = System.nanoTime();
+        for (int tick = 0; tick < ticks && !stop.getAsBoolean(); tick++) {
+            sleepUntil(startNanos + tick * SECOND_NANOS / Lane.RATE_HZ);
+            lanes.forEach(lane -> lane.sendPosition(System.nanoTime()));
+            if (tick % 6 == 0) {
+                int filled = 30 * tick / ticks;
+                progress.accept("[" + "#".repeat(filled) + ".".repeat(30 - filled) + "] " + tick + " of " + ticks
+                        + " sent in each mode");
+            }
+        }
+    }
+
+    private void drain() {
+        progress.accept("waiting for the last messages");
+        long deadlineNanos = System.nanoTime() + 2 * patience.toNanos();
+        while (System.nanoTime() - deadlineNanos < 0
+                && !lanes.stream()
+                        .allMatch(lane ->
+                                lane.ledger.isSettled() || lane.failure().isPresent())) {
+            LockSupport.parkNanos(NAP_NANOS);
+        }
+        // What the link still holds may be a straggler, or a duplicate that must not get through.
+        sleepUntil(System.nanoTime() + worstDelay.toNanos() + 10 * NAP_NANOS);
+    }
+
+    private Endpoint.Builder builder() {
+        return Endpoint.builder()
+                .transport(transport)
+                .listener(this)
+                .connectTimeout(patience)
+                .idleTimeout(patience);
+    }
+
+    private Endpoint started(Endpoint endpoint) {
+        endpoints.add(endpoint);
+        endpoint.start();
+        return endpoint;
+    }
+
+    private static Lane lane(Connection connection) {
+        return (Lane) Objects.requireNonNull(connection.attachment());
+    }
+
+    private static void sleepUntil(long deadlineNanos) {
+        for (long left = deadlineNanos - System.nanoTime(); left > 0; left = deadlineNanos - System.nanoTime()) {
+            LockSupport.parkNanos(left);
+        }
+    }
+}

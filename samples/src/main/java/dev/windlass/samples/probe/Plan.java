@@ -1,0 +1,12 @@
+package dev.windlass.samples.probe;
+
+import java.time.Duration;
+
+/**
+ * What a probe sends.
+ *
+ * @param pings how many, one each interval, each with a reliable message beside it
+ * @param bulkBytes the most to send afterwards, to measure goodput
+ * @param timeout how long to wait for the next missing echo
+ */
+record Plan(int pings, Duration interval, int sizeBytes, long bulkBytes, Duration timeout) {}
