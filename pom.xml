@@ -15,6 +15,7 @@
     <module>testkit</module>
     <module>transport-nio</module>
     <module>reliability</module>
+    <module>transport-aeron</module>
     <module>samples</module>
   </modules>
 

@@ -1,0 +1,84 @@
+package dev.windlass.transport.aeron;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one thread that keeps drivers, clients and links alive while the program's threads are busy elsewhere. Aeron has
+ * no blocking wait, so it polls, ever more slowly when nothing happens. It ends with its last task.
+ */
+final class Pump {
+    private static final long SHORTEST_PARK_NANOS = 30_000;
+    private static final long LONGEST_PARK_NANOS = 1_000_000;
+
+    private static final List<Task> TASKS = new CopyOnWriteArrayList<>();
+    private static volatile @Nullable Thread thread;
+    private static volatile boolean parked;
+
+    interface Task {
+        /** Does what is due without waiting, and returns whether there was anything. */
+        boolean step();
+    }
+
+    private Pump() {}
+
+    static synchronized void add(Task task) {
+        TASKS.add(task);
+        if (thread == null) {
+            Thread started = new Thread(Pump::run, "windlass-aeron");
+            started.setDaemon(true);
+            thread = started;
+            started.start();
+        }
+    }
+
+    static void remove(Task task) {
+        TASKS.remove(task);
+    }
+
+    /** Cuts the pause short. A call that races with the start of a pause is late by that pause at most. */
+    static void nudge() {
+        if (parked) {
+            parked = false;
+            LockSupport.unpark(thread);
+        }
+    }
+
+    private static void run() {
+        long parkNanos = SHORTEST_PARK_NANOS;
+        while (!TASKS.isEmpty() || !retire()) {
+            if (stepAll()) {
+                parkNanos = SHORTEST_PARK_NANOS;
+            } else {
+                parked = true;
+                LockSupport.parkNanos(parkNanos);
+                parked = false;
+                Thread.interrupted();
+                parkNanos = Math.min(2 * parkNanos, LONGEST_PARK_NANOS);
+            }
+        }
+    }
+
+    private static boolean stepAll() {
+        boolean worked = false;
+        for (Task task : TASKS) {
+            try {
+                worked |= task.step();
+            } catch (RuntimeException | InternalError e) {
+                // InternalError is how a full /dev/shm shows. Every other endpoint still needs this thread.
+                Log.warn("Aeron failed in the background: " + e);
+            }
+        }
+        return worked;
+    }
+
+    private static synchronized boolean retire() {
+        if (!TASKS.isEmpty()) {
+            return false;
+        }
+        thread = null;
+        return true;
+    }
+}
