@@ -16,7 +16,8 @@
     <!-- Beyond what module-info requires: the built-in transport, what Aeron needs of the JDK, and Flight Recorder. -->
     <runtime.modules>dev.windlass.samples,dev.windlass.transport.nio,java.management,jdk.unsupported,jdk.jfr</runtime.modules>
     <runtime.linked>${project.build.directory}/linked</runtime.linked>
-    <runtime.name>windlass-${project.version}</runtime.name>
+    <runtime.archive>${project.build.directory}/windlass-${project.version}-runtime.tar.gz</runtime.archive>
+    <runtime.archive.skip>false</runtime.archive.skip>
   </properties>
 
   <dependencies>
@@ -38,6 +39,20 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <!-- Puts nothing on the class path. It has the plugin jars built first, for the tests and for ./windlass. -->
+    <dependency>
+      <groupId>dev.windlass</groupId>
+      <artifactId>windlass-transport-aeron</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
@@ -49,6 +64,17 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
@@ -56,6 +82,13 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
           </archive>
+        </configuration>
+      </plugin>
+      <!-- Nothing is exported, so by default there would be nothing to document. -->
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <additionalOptions>--show-packages all</additionalOptions>
         </configuration>
       </plugin>
       <plugin>
@@ -78,6 +111,7 @@
               <target>
                 <property name="runtime" location="${project.build.directory}/runtime"/>
                 <delete file="${project.build.directory}/runtime.stamp"/>
+                <delete file="${runtime.archive}"/>
                 <delete dir="${runtime.linked}" removeNotFollowedSymlinks="true"/>
                 <exec executable="${java.home}/bin/jlink" failonerror="true">
                   <arg line="-J-XX:TieredStopAtLevel=1 --add-modules ${runtime.modules} --no-header-files --no-man-pages"/>
@@ -100,6 +134,42 @@
                 <chmod dir="${runtime}" includes="bin/*,lib/jspawnhelper,lib/jexec" perm="755"/>
                 <touch file="${project.build.directory}/runtime.stamp"/>
               </target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>pack-runtime</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <skip>${runtime.archive.skip}</skip>
+              <target>
+                <property name="programs" value="bin/*,lib/jspawnhelper,lib/jexec"/>
+                <tar destfile="${runtime.archive}" compression="gzip" longfile="posix">
+                  <tarfileset dir="${runtime.linked}" prefix="windlass-${project.version}" excludes="${programs}"/>
+                  <tarfileset dir="${runtime.linked}" prefix="windlass-${project.version}" includes="${programs}" filemode="755"/>
+                </tar>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.6</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <useModulePath>false</useModulePath>
+              <systemPropertyVariables>
+                <runtime.archive>${runtime.archive}</runtime.archive>
+                <runtime.version>${project.version}</runtime.version>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>

@@ -87,7 +87,7 @@ public final class Windlass {
         CommandLine command = mistake.getCommandLine();
         PrintWriter err = command.getErr();
         err.println("windlass: " + Text.printable(String.valueOf(mistake.getMessage())));
-        if (!command.getSubcommands().isEmpty() && !(mistake instanceof UnmatchedArgumentException)) {
+        if (!command.getSubcommands().isEmpty()) {
             command.usage(err);
         } else {
             UnmatchedArgumentException.printSuggestions(mistake, err);

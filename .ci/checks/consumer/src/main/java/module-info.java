@@ -1,0 +1,3 @@
+module com.example.game {
+    requires dev.windlass.reliability;
+}
