@@ -13,7 +13,7 @@ import java.net.SocketAddress;
  * server and sends first from both, so it can be behind a NAT.
  */
 record UdpMedium(InetSocketAddress local, int termLength, int mtu) implements Medium {
-    private static final int STREAM_ID = 0x57494e44;
+    static final int STREAM_ID = 0x57494e44;
 
     @Override
     public InetSocketAddress asServer(InetSocketAddress address) throws IOException {
