@@ -1,7 +1,6 @@
 package dev.windlass.transport.aeron;
 
 import io.aeron.Aeron;
-import io.aeron.CommonContext;
 import io.aeron.Image;
 import io.aeron.exceptions.AeronException;
 import java.io.IOException;
@@ -52,12 +51,9 @@ final class Acceptor implements AutoCloseable {
         if (!driver.stepUntil(() -> aeron.getSubscription(subscriptionId) != null, OPEN_NANOS)) {
             return false;
         }
-        if (medium instanceof UdpMedium) {
-            // A publication to nobody keeps the response port bound between clients.
-            Medium.Route holder =
-                    medium.responsesToClient(Settings.LONGEST_TERM).pairedWith(CommonContext.PROTOTYPE_CORRELATION_ID);
-            String channel = holder.channel().replace("linger=250ms", "linger=0");
-            portHolderId = aeron.asyncAddExclusivePublication(channel, holder.streamId());
+        Medium.Route holder = medium.portHolder();
+        if (holder != null) {
+            portHolderId = aeron.asyncAddExclusivePublication(holder.channel(), holder.streamId());
             return driver.stepUntil(() -> aeron.getExclusivePublication(portHolderId) != null, OPEN_NANOS);
         }
         return true;

@@ -41,6 +41,11 @@ record IpcMedium(InetSocketAddress local, int termLength, int mtu) implements Me
     }
 
     @Override
+    public @Nullable Route portHolder() {
+        return null;
+    }
+
+    @Override
     public Route requestsTo(InetSocketAddress server) {
         return new Route(publication(termLength), REQUESTS | server.getPort());
     }

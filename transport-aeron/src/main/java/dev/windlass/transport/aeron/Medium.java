@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import org.agrona.BitUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How peers are named and reached: over UDP or shared memory. Both use Aeron's response channels. A client publishes
@@ -31,6 +32,10 @@ interface Medium {
     Route requestsFromClients();
 
     Route responsesToClient(int clientTermLength);
+
+    /** Returns a publication to nobody that keeps the response port bound between clients, if there is a port. */
+    @Nullable
+    Route portHolder();
 
     Route requestsTo(InetSocketAddress server);
 

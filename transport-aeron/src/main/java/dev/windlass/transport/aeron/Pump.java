@@ -15,7 +15,7 @@ final class Pump {
 
     private static final List<Task> TASKS = new CopyOnWriteArrayList<>();
     private static volatile @Nullable Thread thread;
-    private static volatile boolean parked;
+    private static volatile boolean nudged;
 
     interface Task {
         /** Does what is due without waiting, and returns whether there was anything. */
@@ -38,10 +38,10 @@ final class Pump {
         TASKS.remove(task);
     }
 
-    /** Cuts the pause short. A call that races with the start of a pause is late by that pause at most. */
+    /** Says that traffic flows: it cuts the pause short and keeps the next ones brief. */
     static void nudge() {
-        if (parked) {
-            parked = false;
+        if (!nudged) {
+            nudged = true;
             LockSupport.unpark(thread);
         }
     }
@@ -49,12 +49,15 @@ final class Pump {
     private static void run() {
         long parkNanos = SHORTEST_PARK_NANOS;
         while (!TASKS.isEmpty() || !retire()) {
+            if (nudged) {
+                nudged = false;
+                parkNanos = SHORTEST_PARK_NANOS;
+            }
             if (stepAll()) {
                 parkNanos = SHORTEST_PARK_NANOS;
             } else {
-                parked = true;
                 LockSupport.parkNanos(parkNanos);
-                parked = false;
+                // An interrupt that stayed set would end every pause at once.
                 Thread.interrupted();
                 parkNanos = Math.min(2 * parkNanos, LONGEST_PARK_NANOS);
             }

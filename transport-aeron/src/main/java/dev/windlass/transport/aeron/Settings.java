@@ -13,7 +13,7 @@ record Settings(boolean ipc, @Nullable Path directory, int termLength, int maxSe
     static final String TERM_LENGTH = "windlass.aeron.termLength";
     static final String MAX_SESSIONS = "windlass.aeron.maxSessions";
 
-    static final int LONGEST_TERM = 8 << 20;
+    private static final int LONGEST_TERM = 8 << 20;
     private static final int DEFAULT_TERM = 256 << 10;
 
     // A quarter over an endpoint's default maxConnections, so that a full server can still say that it is full.

@@ -1,5 +1,6 @@
 package dev.windlass.transport.aeron;
 
+import io.aeron.CommonContext;
 import io.aeron.Image;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -14,6 +15,9 @@ import java.net.SocketAddress;
  */
 record UdpMedium(InetSocketAddress local, int termLength, int mtu) implements Medium {
     static final int STREAM_ID = 0x57494e44;
+
+    /** Long enough for two end-of-stream heartbeats. */
+    private static final String LINGER = "|linger=250ms";
 
     @Override
     public InetSocketAddress asServer(InetSocketAddress address) throws IOException {
@@ -43,16 +47,20 @@ record UdpMedium(InetSocketAddress local, int termLength, int mtu) implements Me
 
     @Override
     public Route responsesToClient(int clientTermLength) {
-        return publication(
-                "control-mode=response|control=" + literal(local.getAddress(), local.getPort() + 1),
-                Math.min(termLength, clientTermLength));
+        return publication(responsePort() + LINGER, Math.min(termLength, clientTermLength));
+    }
+
+    @Override
+    public Route portHolder() {
+        return publication(responsePort() + "|linger=0", termLength).pairedWith(CommonContext.PROTOTYPE_CORRELATION_ID);
     }
 
     @Override
     public Route requestsTo(InetSocketAddress server) {
         // With a control port of 0 the socket is this link's alone, so clients that share a driver differ in address.
         return publication(
-                "endpoint=" + literal(server.getAddress(), server.getPort()) + "|control=" + anyPortFor(server),
+                "endpoint=" + literal(server.getAddress(), server.getPort()) + "|control=" + anyPortFor(server)
+                        + LINGER,
                 termLength);
     }
 
@@ -70,11 +78,13 @@ record UdpMedium(InetSocketAddress local, int termLength, int mtu) implements Me
                 STREAM_ID);
     }
 
-    // It lingers long enough for two end-of-stream heartbeats.
     private Route publication(String address, int term) {
         return new Route(
-                "aeron:udp?" + address + "|linger=250ms|sparse=true|so-sndbuf=1m|term-length=" + term + "|mtu=" + mtu,
-                STREAM_ID);
+                "aeron:udp?" + address + "|sparse=true|so-sndbuf=1m|term-length=" + term + "|mtu=" + mtu, STREAM_ID);
+    }
+
+    private String responsePort() {
+        return "control-mode=response|control=" + literal(local.getAddress(), local.getPort() + 1);
     }
 
     private String anyPortFor(InetSocketAddress server) {

@@ -6,11 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.windlass.core.spi.SendResult;
 import dev.windlass.core.spi.Transport;
+import dev.windlass.core.spi.TransportOptions;
+import dev.windlass.core.spi.TransportProvider;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -130,5 +133,25 @@ class DatagramTest {
         Transport server = rig.listen(Rig.aeron(false).termLength(1 << 20));
         Transport client = rig.dial(Rig.aeron(false).termLength(64 << 10));
         Rig.echo(client, Rig.resolve(client, server.localAddress()), server, 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theLargestDatagramArrivesWhole(boolean ipc) throws Exception {
+        int size = 65_472;
+        TransportProvider provider = Rig.aeron(ipc).build();
+        Transport server =
+                rig.own(provider.open(TransportOptions.listen(Rig.ANY_PORT).withMaxDatagramSize(size)));
+        Transport client =
+                rig.own(provider.open(TransportOptions.dial(Rig.ANY_PORT).withMaxDatagramSize(size)));
+        SocketAddress to = Rig.resolve(client, server.localAddress());
+        byte[] bytes = new byte[size];
+        for (int seed = 0; seed < 20; seed++) {
+            new Random(seed).nextBytes(bytes);
+            Rig.until("it is sent", () -> client.send(ByteBuffer.wrap(bytes), to) == SendResult.SENT);
+            ByteBuffer into = ByteBuffer.allocate(size);
+            Rig.until("it arrives", () -> server.receive(into) != null);
+            assertEquals(ByteBuffer.wrap(bytes), into.flip());
+        }
     }
 }
