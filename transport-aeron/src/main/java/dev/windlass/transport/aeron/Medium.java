@@ -43,7 +43,7 @@ interface Medium {
 
     /** Returns the length of a frame that holds the largest datagram, which Aeron then never fragments. */
     static int mtu(Settings settings, int maxDatagramSize) throws IOException {
-        int largestMtu = Math.min(LARGEST_MTU, settings.termLength() / 4);
+        int largestMtu = Math.min(LARGEST_MTU, FrameDescriptor.computeMaxMessageLength(settings.termLength()));
         int largest = largestMtu - DataHeaderFlyweight.HEADER_LENGTH;
         if (maxDatagramSize > largest) {
             throw new IOException("the aeron transport carries datagrams of at most " + largest + " bytes, not "

@@ -138,7 +138,7 @@ class DatagramTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void theLargestDatagramArrivesWhole(boolean ipc) throws Exception {
-        int size = 65_472;
+        int size = 32_736;
         TransportProvider provider = Rig.aeron(ipc).build();
         Transport server =
                 rig.own(provider.open(TransportOptions.listen(Rig.ANY_PORT).withMaxDatagramSize(size)));

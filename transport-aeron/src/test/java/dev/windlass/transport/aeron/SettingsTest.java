@@ -60,7 +60,7 @@ class SettingsTest {
         String message = assertThrows(
                         IOException.class, () -> Rig.aeron(false).build().open(options))
                 .getMessage();
-        assertTrue(message.contains("at most 65472 bytes"), message);
+        assertTrue(message.contains("at most 32736 bytes"), message);
     }
 
     @Test
