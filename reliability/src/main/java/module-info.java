@@ -1,6 +1,7 @@
 /** Endpoints, connections and the five delivery modes. Start at {@link dev.windlass.reliability.Endpoint}. */
 module dev.windlass.reliability {
     requires transitive dev.windlass.core;
+    requires static jdk.jfr;
     requires static org.jspecify;
 
     // X25519 lives here on JDK 17. Naming it keeps it in every jlinked image.

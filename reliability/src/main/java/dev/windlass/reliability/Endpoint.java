@@ -2,6 +2,11 @@ package dev.windlass.reliability;
 
 import dev.windlass.core.spi.TransportOptions;
 import dev.windlass.core.spi.TransportProvider;
+import dev.windlass.reliability.engine.Engine;
+import dev.windlass.reliability.engine.Identity;
+import dev.windlass.reliability.session.Settings;
+import dev.windlass.reliability.support.TransportChoice;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
@@ -129,7 +134,6 @@ public interface Endpoint extends AutoCloseable {
     void close(Duration limit);
 
     /** Settings for an endpoint. Each is checked as it is given. One builder may open several endpoints. */
-    @SuppressWarnings("UnusedVariable")
     final class Builder {
         private static final int MIB = 1 << 20;
         private static final Duration MILLISECOND = Duration.ofMillis(1);
@@ -141,12 +145,14 @@ public interface Endpoint extends AutoCloseable {
         private Duration joinTimeout = Duration.ofSeconds(30);
         private Duration linger = Duration.ofSeconds(10);
         private int maxDatagramSize = 1200;
-        private int maxMessageSize = 4 * MIB;
+        private @Nullable Integer maxMessageSize;
         private long sendQueueLimit = 8 * MIB;
         private long memoryLimit = Runtime.getRuntime().maxMemory() / 4;
         private int maxConnections = 1024;
         private int redundancyLimit = 128 * 1024;
         private boolean manualFlush;
+        private long firstPacketId;
+        private long firstMessageNumber;
         private @Nullable Supplier<String> description;
         private @Nullable ServerIdentity identity;
         private @Nullable String transportName;
@@ -190,7 +196,10 @@ public interface Endpoint extends AutoCloseable {
             return this;
         }
 
-        /** Sets the largest message that this end accepts: 1 byte to 64 MiB, 4 MiB by default. The peer is told. */
+        /**
+         * Sets the largest message that this end accepts: 1 byte to 64 MiB, and at most half of {@code memoryLimit}. The
+         * default is 4 MiB, or that half if it is less. The peer is told.
+         */
         public Builder maxMessageSize(int sizeBytes) {
             maxMessageSize = within("maxMessageSize", sizeBytes, 1, 64 * MIB);
             return this;
@@ -288,8 +297,41 @@ public interface Endpoint extends AutoCloseable {
             return build(TransportOptions.dial(address));
         }
 
+        /** For tests of large numbers. Both ends need the same values. */
+        Builder startCountersAt(long firstPacketId, long firstMessageNumber) {
+            this.firstPacketId = firstPacketId;
+            this.firstMessageNumber = firstMessageNumber;
+            return this;
+        }
+
         private Endpoint build(TransportOptions options) {
-            throw new UnsupportedOperationException("the engine is not built yet");
+            if (maxMessageSize != null && maxMessageSize > memoryLimit / 2) {
+                throw new IllegalArgumentException(
+                        "maxMessageSize (" + maxMessageSize + ") must be at most half of memoryLimit (" + memoryLimit
+                                + "); lower the one, or raise the other or the heap");
+            }
+            Settings settings = new Settings(
+                    listener,
+                    idleTimeout,
+                    connectTimeout,
+                    joinTimeout,
+                    linger,
+                    maxDatagramSize,
+                    maxMessageSize != null ? maxMessageSize : (int) Math.min(4 * MIB, memoryLimit / 2),
+                    sendQueueLimit,
+                    memoryLimit,
+                    maxConnections,
+                    redundancyLimit,
+                    manualFlush,
+                    description,
+                    firstPacketId,
+                    firstMessageNumber);
+            ServerIdentity given = identity;
+            return Engine.open(
+                    settings, transport != null ? transport : TransportChoice.choose(transportName), options, () -> {
+                        ServerIdentity own = given != null ? given : ServerIdentity.generate();
+                        return new Identity(own.privateKey(), own.serverKey());
+                    });
         }
 
         private static <T extends Comparable<T>> T within(String name, T value, T least, T most) {

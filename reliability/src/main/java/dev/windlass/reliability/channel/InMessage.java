@@ -1,0 +1,83 @@
+package dev.windlass.reliability.channel;
+
+import dev.windlass.reliability.Channel;
+import dev.windlass.reliability.support.BufferPool;
+import dev.windlass.reliability.wire.Limits;
+import dev.windlass.reliability.wire.MessageFrame;
+import dev.windlass.reliability.wire.StreamId;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A received message, or a part of one. Pooled. */
+public final class InMessage implements BufferPool.Item {
+    final byte[] bytes;
+    int stream;
+    int size;
+    long number;
+    long key;
+    boolean tracked;
+    long receivedAtNanos;
+
+    @Nullable
+    InMessage previous;
+
+    @Nullable
+    InMessage next;
+
+    private @Nullable ByteBuffer view;
+
+    InMessage(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    @Override
+    public int capacity() {
+        return bytes.length;
+    }
+
+    public Channel channel() {
+        return StreamId.toChannel(stream);
+    }
+
+    public long key() {
+        return key;
+    }
+
+    public long receivedAtNanos() {
+        return receivedAtNanos;
+    }
+
+    public byte[] toByteArray() {
+        return Arrays.copyOf(bytes, size);
+    }
+
+    /** Returns a read-only view of the whole payload. It is the same object each time. */
+    public ByteBuffer view() {
+        if (view == null) {
+            view = ByteBuffer.wrap(bytes).asReadOnlyBuffer();
+        }
+        return view.clear().limit(size).order(ByteOrder.BIG_ENDIAN);
+    }
+
+    /** Empties the view, so that a program that kept it fails when it reads. */
+    public void revokeView() {
+        if (view != null) {
+            view.limit(0);
+        }
+    }
+
+    void describe(MessageFrame frame, long nowNanos) {
+        stream = frame.stream();
+        size = frame.size();
+        number = frame.number();
+        key = frame.key();
+        tracked = frame.isTracked();
+        receivedAtNanos = nowNanos;
+    }
+
+    long cost() {
+        return (long) size + Limits.MESSAGE_COST_BYTES;
+    }
+}

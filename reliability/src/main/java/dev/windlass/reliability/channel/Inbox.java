@@ -1,0 +1,131 @@
+package dev.windlass.reliability.channel;
+
+import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.LongMap;
+import dev.windlass.reliability.wire.FloorFrame;
+import dev.windlass.reliability.wire.Limits;
+import dev.windlass.reliability.wire.MessageFrame;
+import dev.windlass.reliability.wire.ProtocolViolation;
+import dev.windlass.reliability.wire.StreamId;
+import java.util.ArrayList;
+
+/** Takes a connection's message and floor frames, holds the peer to its limits, and passes each to its stream. */
+public final class Inbox {
+    private final Shared shared;
+    private final int maxMessageSize;
+    private final UnreliableStreams unreliable;
+    private final LongMap<ReorderBuffer> buffersByStream = new LongMap<>();
+    private final ArrayList<ReorderBuffer> buffers = new ArrayList<>(2);
+
+    /** What the streams of one inbox have in common, credit above all. */
+    static final class Shared {
+        final Holdings holdings;
+        final ReceiptQueue receipts;
+        final DeliveryQueue queue;
+        private final int creditBytes;
+        private long reservedBytes;
+
+        private Shared(Holdings holdings, int creditBytes) {
+            this.holdings = holdings;
+            this.creditBytes = creditBytes;
+            receipts = new ReceiptQueue(holdings.memory());
+            queue = new DeliveryQueue(holdings, receipts, Math.max(256 * 1024, creditBytes / 4));
+        }
+
+        void reserve(int sizeBytes) {
+            reservedBytes += (long) sizeBytes + Limits.MESSAGE_COST_BYTES;
+            if (reservedBytes + queue.backlogBytes() > (long) creditBytes + Limits.BACKLOG_UNIT_BYTES) {
+                throw new ProtocolViolation("the peer has exceeded its credit of " + creditBytes + " bytes");
+            }
+        }
+
+        void unreserve(int sizeBytes) {
+            reservedBytes -= (long) sizeBytes + Limits.MESSAGE_COST_BYTES;
+        }
+
+        InMessage copy(MessageFrame frame, byte[] source, long nowNanos) {
+            InMessage message = holdings.buffers().incoming.take(frame.size(), holdings.memory());
+            System.arraycopy(source, frame.dataPosition(), message.bytes, 0, frame.size());
+            message.describe(frame, nowNanos);
+            return message;
+        }
+
+        void recycle(Reassembly partial) {
+            partial.clear(holdings.memory());
+            holdings.buffers().give(partial);
+        }
+    }
+
+    public Inbox(Holdings holdings, int maxMessageSize, int creditBytes) {
+        this.maxMessageSize = maxMessageSize;
+        shared = new Shared(holdings, creditBytes);
+        unreliable = new UnreliableStreams(shared);
+    }
+
+    public DeliveryQueue queue() {
+        return shared.queue;
+    }
+
+    public ReceiptQueue owedReceipts() {
+        return shared.receipts;
+    }
+
+    public void onMessage(MessageFrame frame, byte[] source, long nowNanos) {
+        boolean reliable = StreamId.isReliable(frame.stream());
+        int limitBytes = reliable ? maxMessageSize : Math.min(maxMessageSize, Limits.UNRELIABLE_MESSAGE_BYTES);
+        if (frame.stream() == StreamId.JOIN) {
+            limitBytes = Limits.JOIN_PAYLOAD_BYTES;
+            if (frame.number() != shared.holdings.firstNumber()) {
+                throw new ProtocolViolation("the join stream has only one message");
+            }
+        }
+        if (frame.size() > limitBytes) {
+            throw new ProtocolViolation("a message of " + frame.size() + " bytes is over the limit of " + limitBytes);
+        }
+        shared.receipts.checkBound();
+        if (reliable) {
+            buffer(frame.stream()).onMessage(frame, source, nowNanos);
+        } else {
+            unreliable.onMessage(frame, source, nowNanos);
+        }
+    }
+
+    public void onFloor(FloorFrame frame) {
+        buffer(frame.stream()).onFloor(frame.floor());
+    }
+
+    /** Returns the backlog to report in an ack. When the endpoint is short of memory, any backlog claims all credit. */
+    public int backlogUnits() {
+        long units = shared.queue.backlogBytes() / Limits.BACKLOG_UNIT_BYTES;
+        if (units > 0 && !shared.queue.isEmpty() && shared.holdings.memory().isTight(0)) {
+            return (int) Math.max(units, shared.creditBytes / Limits.BACKLOG_UNIT_BYTES + 1);
+        }
+        return (int) units;
+    }
+
+    /** Frees all but the messages that are ready for the listener, because the connection has ended. */
+    public void discardIncomplete() {
+        buffers.forEach(ReorderBuffer::discardAll);
+        unreliable.expire(Nanos.NEVER);
+    }
+
+    /** Gives back the room that a burst took, and drops stale partial messages. */
+    public void trim(long nowNanos) {
+        for (int i = 0; i < buffers.size(); i++) {
+            buffers.get(i).trim();
+        }
+        unreliable.expire(nowNanos);
+        shared.receipts.trim();
+    }
+
+    private ReorderBuffer buffer(int stream) {
+        ReorderBuffer buffer = buffersByStream.get(stream);
+        if (buffer == null) {
+            buffer = new ReorderBuffer(stream, shared);
+            buffersByStream.put(stream, buffer);
+            buffers.add(buffer);
+            shared.holdings.memory().add(Holdings.STREAM_BYTES);
+        }
+        return buffer;
+    }
+}

@@ -1,0 +1,221 @@
+package dev.windlass.reliability.channel;
+
+import dev.windlass.reliability.Channel;
+import dev.windlass.reliability.DropCause;
+import dev.windlass.reliability.Receipt;
+import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.DeadlineHeap;
+import dev.windlass.reliability.support.LongMap;
+import dev.windlass.reliability.wire.StreamId;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Owns a connection's outgoing messages, and is the one place where they are accounted for and let go. */
+public final class Outbox {
+    final Holdings holdings;
+    final Scheduler scheduler = new Scheduler();
+    final SendCredit credit = new SendCredit();
+    final Floors floors = new Floors();
+    final ArrayList<SendStream> streams = new ArrayList<>(2);
+
+    private final LongMap<SendStream> streamsById = new LongMap<>();
+    private final DeadlineHeap<OutMessage> expiries = new DeadlineHeap<>();
+    private final Receipts receipts;
+    private @Nullable SendStream lastUsed;
+    private long queueCost;
+    private long reliableMessages;
+
+    public Outbox(Holdings holdings) {
+        this.holdings = holdings;
+        receipts = new Receipts(holdings.memory());
+    }
+
+    public Receipts receipts() {
+        return receipts;
+    }
+
+    /** Returns how many of the program's reliable messages are unacknowledged. */
+    public long reliableMessages() {
+        return reliableMessages;
+    }
+
+    /** Returns whether nothing of the program's is left to send, to be acknowledged or to get a receipt. */
+    public boolean isDrained() {
+        return queueCost == 0 && receipts.areAllSettled();
+    }
+
+    public long queuedBytes(Channel channel) {
+        SendStream stream = streamsById.get(StreamId.of(channel));
+        return stream == null ? 0 : stream.queuedBytes;
+    }
+
+    /** Returns the size of the program's largest unsent message, or 0. */
+    public int largestUnsentBytes() {
+        int largest = 0;
+        for (SendStream stream : streams) {
+            for (OutMessage message = stream.head(); message != null; message = message.next) {
+                largest = Math.max(largest, stream.id == StreamId.JOIN ? 0 : message.size);
+            }
+        }
+        return largest;
+    }
+
+    public long nextExpiryNanos() {
+        return expiries.nextDeadlineNanos();
+    }
+
+    public void expire(long nowNanos) {
+        for (OutMessage due = expiries.pollDue(nowNanos); due != null; due = expiries.pollDue(nowNanos)) {
+            giveUp(stream(due.stream), due, due.superseded ? DropCause.SUPERSEDED : DropCause.EXPIRED);
+            scheduler.unparkAll();
+        }
+    }
+
+    /** Frees every message, because the connection has ended. Tracked ones are unconfirmed. */
+    public void discardAll() {
+        for (SendStream stream : streams) {
+            for (long number : stream.tags.sortedKeys()) {
+                receipts.settle(stream, number, Receipt.UNCONFIRMED);
+            }
+            for (long number = stream.window.floor(); number < stream.window.end(); number++) {
+                OutMessage message = stream.window.get(number);
+                if (message != null) {
+                    finish(stream, message);
+                }
+            }
+            onFloorAcked(stream, Long.MAX_VALUE);
+            for (OutMessage message = stream.head(); message != null; message = stream.head()) {
+                settleUnstarted(message, Receipt.UNCONFIRMED);
+                free(stream, message);
+            }
+            stream.resends.clear();
+        }
+    }
+
+    /** Gives back the room that a burst took. */
+    public void trim() {
+        for (int i = 0; i < streams.size(); i++) {
+            streams.get(i).trim();
+        }
+        expiries.trim();
+        receipts.trim();
+    }
+
+    long queueCost() {
+        return queueCost;
+    }
+
+    @Nullable
+    SendStream find(int id) {
+        return streamsById.get(id);
+    }
+
+    /** Returns a stream, made on first use. */
+    SendStream stream(int id) {
+        SendStream stream = lastUsed != null && lastUsed.id == id ? lastUsed : streamsById.get(id);
+        if (stream == null) {
+            stream = new SendStream(id, holdings.firstNumber());
+            streamsById.put(id, stream);
+            streams.add(stream);
+            holdings.memory().add(Holdings.STREAM_BYTES);
+        }
+        lastUsed = stream;
+        return stream;
+    }
+
+    /** Returns a blank message, which the caller fills and queues. */
+    OutMessage allocate(SendStream stream, int sizeBytes, boolean tracked, long expiresNanos) {
+        OutMessage message = holdings.buffers().outgoing.take(sizeBytes, holdings.memory());
+        message.reset(stream.id, sizeBytes);
+        message.tracked = tracked;
+        account(stream, sizeBytes, 1);
+        if (tracked) {
+            receipts.onTracked();
+        }
+        if (expiresNanos != Nanos.NEVER) {
+            expiries.schedule(message, expiresNanos);
+        }
+        return message;
+    }
+
+    /** Numbers a message, at its first transmission. */
+    void start(SendStream stream, OutMessage message) {
+        message.number = stream.nextNumber++;
+        if (message.tracked) {
+            stream.tags.put(message.number, Boolean.TRUE, message.tag);
+        }
+        if (stream.reliable) {
+            stream.window.add(message);
+        } else {
+            expiries.remove(message);
+        }
+    }
+
+    /** Lets go of a reliable message that the peer has in full. */
+    void finish(SendStream stream, OutMessage message) {
+        credit.release(message.size);
+        if (stream.window.settle(message.number, null)) {
+            floors.onChanged(stream);
+        }
+        free(stream, message);
+    }
+
+    /** Lets go of a message that the peer may never get. */
+    void giveUp(SendStream stream, OutMessage message, DropCause cause) {
+        Receipt receipt = cause == DropCause.EXPIRED
+                ? Receipt.EXPIRED
+                : cause == DropCause.SUPERSEDED ? Receipt.SUPERSEDED : Receipt.UNCONFIRMED;
+        holdings.countDrop(cause);
+        settleUnstarted(message, receipt);
+        if (message.isStarted()) {
+            receipts.settle(stream, message.number, receipt);
+        }
+        if (message.isStarted() && stream.reliable) {
+            OutMessage standIn = holdings.buffers().outgoing.take(0, holdings.memory());
+            standIn.reset(stream.id, message.size);
+            standIn.abandoned = true;
+            if (stream.window.settle(message.number, standIn)) {
+                floors.onChanged(stream);
+            }
+        }
+        free(stream, message);
+    }
+
+    /** The peer has dropped whatever it held of the abandoned messages below this floor, so their credit is free. */
+    void onFloorAcked(SendStream stream, long floor) {
+        for (OutMessage gone = stream.window.pollStandIn(floor);
+                gone != null;
+                gone = stream.window.pollStandIn(floor)) {
+            credit.release(gone.size);
+            holdings.buffers().outgoing.give(gone, holdings.memory());
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void free(SendStream stream, OutMessage message) {
+        if (stream.isQueued(message)) {
+            stream.unlink(message);
+        }
+        if (stream.newestByKey.get(message.key) == message) {
+            stream.newestByKey.remove(message.key);
+        }
+        expiries.remove(message);
+        account(stream, message.size, -1);
+        holdings.buffers().outgoing.give(message, holdings.memory());
+    }
+
+    private void settleUnstarted(OutMessage message, Receipt receipt) {
+        if (message.tracked && !message.isStarted()) {
+            receipts.settle(message.tag, receipt);
+        }
+    }
+
+    private void account(SendStream stream, int sizeBytes, int sign) {
+        if (stream.id != StreamId.JOIN) {
+            stream.queuedBytes += (long) sign * sizeBytes;
+            queueCost += (long) sign * OutMessage.queueCost(sizeBytes);
+            reliableMessages += stream.reliable ? sign : 0;
+            holdings.counters().add(Counters.QUEUED_BYTES, (long) sign * sizeBytes);
+        }
+    }
+}

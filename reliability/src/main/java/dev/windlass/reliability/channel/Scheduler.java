@@ -1,0 +1,141 @@
+package dev.windlass.reliability.channel;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks the stream that sends next: strictly by priority, and within one by deficit round robin over bytes. A stream that
+ * was idle goes ahead of those with a backlog, for one quantum (the scheme of RFC 8290).
+ */
+final class Scheduler {
+    private static final int QUANTUM_BYTES = 1200;
+    private static final int KEPT_LEVELS = 8;
+
+    /** Highest priority first. */
+    private final ArrayList<Level> levels = new ArrayList<>(2);
+
+    private final ArrayList<SendStream> parked = new ArrayList<>(0);
+
+    private static final class Level {
+        final int priority;
+        final ArrayDeque<SendStream> fresh = new ArrayDeque<>(4);
+        final ArrayDeque<SendStream> backlogged = new ArrayDeque<>(4);
+
+        Level(int priority) {
+            this.priority = priority;
+        }
+    }
+
+    /** Lists a stream that may have work. */
+    void activate(SendStream stream) {
+        if (!stream.listed && stream.hasWork()) {
+            stream.listed = true;
+            stream.deficitBytes = QUANTUM_BYTES;
+            level(stream.priority).fresh.add(stream);
+        }
+    }
+
+    void setPriority(SendStream stream, int priority) {
+        if (stream.listed) {
+            Level level = level(stream.priority);
+            level.fresh.remove(stream);
+            level.backlogged.remove(stream);
+            stream.listed = false;
+        }
+        stream.priority = priority;
+        activate(stream);
+    }
+
+    /** Holds a stream's new messages back until {@link #unparkAll}. Its resends go on. */
+    void park(SendStream stream) {
+        stream.parked = true;
+        parked.add(stream);
+    }
+
+    void unparkAll() {
+        for (int i = 0; i < parked.size(); i++) {
+            parked.get(i).parked = false;
+            activate(parked.get(i));
+        }
+        parked.clear();
+    }
+
+    /** Returns the stream whose turn it is. Its caller takes what it sends off the stream's deficit. */
+    @Nullable
+    SendStream next() {
+        for (int i = 0; i < levels.size(); i++) {
+            SendStream stream = next(levels.get(i));
+            if (stream != null) {
+                return stream;
+            }
+            if (levels.size() > KEPT_LEVELS) {
+                levels.remove(i--);
+            }
+        }
+        return null;
+    }
+
+    /** Returns a stream of the highest busy priority whose whole backlog is at most this size, whoever's turn it is. */
+    @Nullable
+    SendStream nextSparse(int mostBytes) {
+        SendStream first = next();
+        if (first == null || isSparse(first, mostBytes)) {
+            return first;
+        }
+        Level level = level(first.priority);
+        SendStream found = findSparse(level.fresh, mostBytes);
+        return found != null ? found : findSparse(level.backlogged, mostBytes);
+    }
+
+    private static @Nullable SendStream findSparse(ArrayDeque<SendStream> streams, int mostBytes) {
+        SendStream found = null;
+        // A whole turn of the queue visits each stream without making an iterator.
+        for (int left = streams.size(); left > 0; left--) {
+            SendStream stream = streams.remove();
+            streams.add(stream);
+            found = found == null && isSparse(stream, mostBytes) ? stream : found;
+        }
+        return found;
+    }
+
+    private static boolean isSparse(SendStream stream, int mostBytes) {
+        return stream.hasWork() && stream.unsentCost <= mostBytes && stream.resends.size() <= 4;
+    }
+
+    private static @Nullable SendStream next(Level level) {
+        while (true) {
+            boolean fresh = !level.fresh.isEmpty();
+            ArrayDeque<SendStream> list = fresh ? level.fresh : level.backlogged;
+            SendStream stream = list.peek();
+            if (stream == null) {
+                return null;
+            }
+            boolean busy = stream.hasWork();
+            if (busy && (stream.deficitBytes > 0 || stream.isMidUnreliable())) {
+                return stream;
+            }
+            list.remove();
+            if (busy) {
+                stream.deficitBytes += QUANTUM_BYTES;
+                level.backlogged.add(stream);
+            } else if (fresh && !level.backlogged.isEmpty()) {
+                // Passing through the back of the line stops streams from starving it by turning fresh again and again.
+                level.backlogged.add(stream);
+            } else {
+                stream.listed = false;
+            }
+        }
+    }
+
+    private Level level(int priority) {
+        int place = 0;
+        while (place < levels.size() && levels.get(place).priority > priority) {
+            place++;
+        }
+        if (place == levels.size() || levels.get(place).priority != priority) {
+            levels.add(place, new Level(priority));
+        }
+        return levels.get(place);
+    }
+}

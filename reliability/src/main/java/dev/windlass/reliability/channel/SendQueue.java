@@ -1,0 +1,191 @@
+package dev.windlass.reliability.channel;
+
+import dev.windlass.reliability.Channel;
+import dev.windlass.reliability.DropCause;
+import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.wire.Limits;
+import dev.windlass.reliability.wire.Parameters;
+import dev.windlass.reliability.wire.StreamId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The way into an {@link Outbox}: size limits, overflow, replacing {@code LATEST} values, and back-pressure. */
+public final class SendQueue {
+    private static final long LOW_MARK_BYTES = 256 * 1024;
+    private static final long MOST_HEADROOM_BYTES = 1 << 20;
+    private static final Duration LONGEST_EXPIRY = Duration.ofDays(36_500);
+
+    private final Outbox outbox;
+    private final LongSupplier clock;
+    private final long limitBytes;
+    private final ArrayList<SendStream> wantingWritable = new ArrayList<>(0);
+    private int peerLimitBytes = 64 << 20;
+
+    public SendQueue(Outbox outbox, long limitBytes, LongSupplier clock) {
+        this.outbox = outbox;
+        this.limitBytes = limitBytes;
+        this.clock = clock;
+    }
+
+    /** Takes the peer's limits from the handshake. */
+    public void onParameters(Parameters peer) {
+        peerLimitBytes = peer.maxMessageSize();
+        outbox.credit.grant(peer.creditBytes());
+    }
+
+    /** Throws if a message can never be sent. */
+    public void checkSize(Outgoing send) {
+        if (send.size > Limits.UNRELIABLE_MESSAGE_BYTES && !StreamId.isReliable(StreamId.of(send.channel))) {
+            throw tooLarge(send, Limits.UNRELIABLE_MESSAGE_BYTES, "the limit for " + send.channel.delivery());
+        } else if (send.size > peerLimitBytes) {
+            throw tooLarge(send, peerLimitBytes, "the peer's maxMessageSize");
+        } else if (send.size > limitBytes) {
+            throw tooLarge(send, limitBytes, "this endpoint's sendQueueLimit");
+        }
+    }
+
+    /** Returns whether {@code trySend} may take this message. If not, {@link #pollWritable} will name its channel. */
+    public boolean hasRoom(Outgoing send) {
+        SendStream stream = outbox.stream(StreamId.of(send.channel));
+        if (hasRoom(stream, send.size, LOW_MARK_BYTES)) {
+            return true;
+        }
+        if (stream.wantsWritable == null) {
+            wantingWritable.add(stream);
+        }
+        stream.wantsWritable = send.channel;
+        stream.wantedBytes = send.size;
+        return false;
+    }
+
+    public boolean hasWritable() {
+        return writableIndex() >= 0;
+    }
+
+    /** Returns a channel that refused a message and is now down to half its mark. */
+    public @Nullable Channel pollWritable() {
+        int index = writableIndex();
+        if (index < 0) {
+            return null;
+        }
+        SendStream stream = wantingWritable.remove(index);
+        Channel channel = stream.wantsWritable;
+        stream.wantsWritable = null;
+        return channel;
+    }
+
+    /**
+     * Queues a message.
+     *
+     * @param flushEpoch the message waits until the packer is given a later epoch
+     * @return false if it is reliable and there is no room
+     */
+    public boolean add(Outgoing send, long flushEpoch) {
+        SendStream stream = outbox.stream(StreamId.of(send.channel));
+        OutMessage older = stream.newestByKey.get(send.key);
+        boolean replaces = older != null && !older.isStarted();
+        long neededBytes = (long) OutMessage.queueCost(send.size)
+                - (older != null && replaces ? OutMessage.queueCost(older.size) : 0);
+        boolean fits = outbox.queueCost() + neededBytes <= limitBytes || dropUnreliable(neededBytes);
+        if (!fits && stream.reliable) {
+            return false;
+        }
+        OutMessage message = outbox.allocate(stream, send.size, send.tracked, expiresNanos(send.channel, stream));
+        send.copyTo(message.bytes);
+        message.key = send.key;
+        message.tag = send.tag;
+        message.flushEpoch = flushEpoch;
+        message.serial = outbox.holdings.counters().get(Counters.MESSAGES_SENT);
+        outbox.holdings.counters().add(Counters.MESSAGES_SENT, 1);
+        if (!fits) {
+            outbox.giveUp(stream, message, DropCause.SEND_OVERFLOW);
+            return true;
+        }
+        if (older != null && replaces) {
+            stream.insertAfter(older, message);
+            outbox.giveUp(stream, older, DropCause.SUPERSEDED);
+            outbox.scheduler.unparkAll(); // The new value may fit where the old one did not.
+        } else {
+            stream.append(message);
+            // A value in fragments is finished, or a large and often updated one would never arrive.
+            if (older != null && older.fragments == 0) {
+                older.superseded = true;
+            }
+        }
+        if (StreamId.isLatest(stream.id)) {
+            stream.newestByKey.put(send.key, message);
+        }
+        if (stream.priority != send.channel.priority()) {
+            outbox.scheduler.setPriority(stream, send.channel.priority());
+        }
+        outbox.scheduler.activate(stream);
+        return true;
+    }
+
+    /** Queues the client's join payload, or the server's acceptance, ahead of all else. */
+    public void addJoin(byte[] payload) {
+        SendStream stream = outbox.stream(StreamId.JOIN);
+        OutMessage message = outbox.allocate(stream, payload.length, false, Nanos.NEVER);
+        System.arraycopy(payload, 0, message.bytes, 0, payload.length);
+        message.flushEpoch = Long.MIN_VALUE;
+        stream.append(message);
+        outbox.scheduler.setPriority(stream, Integer.MAX_VALUE);
+    }
+
+    private long expiresNanos(Channel channel, SendStream stream) {
+        Optional<Duration> expiry = channel.expiry();
+        if (expiry.isEmpty()) {
+            return stream.reliable ? Nanos.NEVER : clock.getAsLong() + Nanos.SECOND;
+        }
+        return expiry.get().compareTo(LONGEST_EXPIRY) > 0
+                ? Nanos.NEVER
+                : clock.getAsLong() + expiry.get().toNanos();
+    }
+
+    private boolean hasRoom(SendStream stream, int sizeBytes, long markBytes) {
+        if (outbox.queueCost() == 0) {
+            return true;
+        }
+        long headroomBytes = Math.min(limitBytes / 4, MOST_HEADROOM_BYTES);
+        return stream.unsentCost < markBytes
+                && outbox.queueCost() + OutMessage.queueCost(sizeBytes) <= limitBytes - headroomBytes
+                && !outbox.holdings.memory().isTight(sizeBytes);
+    }
+
+    private int writableIndex() {
+        for (int i = 0; i < wantingWritable.size(); i++) {
+            SendStream stream = wantingWritable.get(i);
+            if (hasRoom(stream, stream.wantedBytes, LOW_MARK_BYTES / 2)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** Drops the oldest unreliable messages until there is room, and returns whether there is. */
+    private boolean dropUnreliable(long neededBytes) {
+        while (outbox.queueCost() + neededBytes > limitBytes) {
+            OutMessage oldest = null;
+            for (int i = 0; i < outbox.streams.size(); i++) {
+                SendStream stream = outbox.streams.get(i);
+                OutMessage head = stream.reliable ? null : stream.head();
+                if (head != null && (oldest == null || head.serial < oldest.serial)) {
+                    oldest = head;
+                }
+            }
+            if (oldest == null) {
+                return false;
+            }
+            outbox.giveUp(outbox.stream(oldest.stream), oldest, DropCause.SEND_OVERFLOW);
+        }
+        return true;
+    }
+
+    private static IllegalArgumentException tooLarge(Outgoing send, long limitBytes, String limit) {
+        return new IllegalArgumentException("a message of " + send.size + " bytes is over " + limit + ", " + limitBytes
+                + " bytes; send it in parts, on a reliable channel");
+    }
+}

@@ -1,0 +1,113 @@
+package dev.windlass.reliability.channel;
+
+import dev.windlass.reliability.Channel;
+import dev.windlass.reliability.support.LongMap;
+import dev.windlass.reliability.support.PairQueue;
+import dev.windlass.reliability.wire.StreamId;
+import org.jspecify.annotations.Nullable;
+
+/** The sending side of one channel: its unsent messages in order, and what it keeps of those it has started. */
+final class SendStream {
+    final int id;
+    final boolean reliable;
+    final SentWindow window;
+
+    /** Pairs of a number and a {@linkplain Note#piece piece}, to be sent again before anything new. */
+    final PairQueue resends = new PairQueue();
+
+    /** The newest unacknowledged value of each {@code LATEST} key. */
+    final LongMap<OutMessage> newestByKey = new LongMap<>();
+
+    /** The tags of started tracked messages that await a receipt, by number. */
+    final LongMap<Boolean> tags = new LongMap<>();
+
+    long nextNumber;
+    long unsentCost;
+    long queuedBytes;
+    int priority;
+
+    /** The channel as the program gave it to a {@code trySend} that failed, and the size that it tried. */
+    @Nullable
+    Channel wantsWritable;
+
+    int wantedBytes;
+
+    // The scheduler's and the credit's bookkeeping.
+    boolean listed;
+    boolean parked;
+    boolean awaitsCredit;
+    boolean floorListed;
+    int deficitBytes;
+
+    private @Nullable OutMessage head;
+    private @Nullable OutMessage tail;
+
+    SendStream(int id, long firstNumber) {
+        this.id = id;
+        reliable = StreamId.isReliable(id);
+        window = new SentWindow(firstNumber);
+        nextNumber = firstNumber;
+    }
+
+    /** Returns the oldest message that has bytes never sent. */
+    @Nullable
+    OutMessage head() {
+        return head;
+    }
+
+    boolean hasWork() {
+        return !resends.isEmpty() || (head != null && !parked);
+    }
+
+    /** Returns whether an unreliable message is half sent. Finishing it first keeps few partial ones at the peer. */
+    boolean isMidUnreliable() {
+        return !reliable && head != null && head.isStarted();
+    }
+
+    void append(OutMessage message) {
+        link(tail, message, null);
+    }
+
+    /** Puts a message right behind another, so that it inherits that one's place in the queue. */
+    void insertAfter(OutMessage earlier, OutMessage message) {
+        link(earlier, message, earlier.next);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isQueued(OutMessage message) {
+        return message.previous != null || head == message;
+    }
+
+    void unlink(OutMessage message) {
+        join(message.previous, message.next);
+        message.previous = null;
+        message.next = null;
+        unsentCost -= OutMessage.queueCost(message.size);
+    }
+
+    void trim() {
+        window.trim();
+        resends.trim();
+        newestByKey.trim();
+        tags.trim();
+    }
+
+    private void link(@Nullable OutMessage before, OutMessage message, @Nullable OutMessage after) {
+        join(before, message);
+        join(message, after);
+        unsentCost += OutMessage.queueCost(message.size);
+    }
+
+    private void join(@Nullable OutMessage before, @Nullable OutMessage after) {
+        if (before == null) {
+            head = after;
+        } else {
+            before.next = after;
+        }
+        if (after == null) {
+            tail = before;
+        } else {
+            after.previous = before;
+        }
+    }
+}

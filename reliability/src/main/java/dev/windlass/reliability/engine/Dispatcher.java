@@ -1,0 +1,162 @@
+package dev.windlass.reliability.engine;
+
+import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.session.Callback;
+import dev.windlass.reliability.session.Commons;
+import dev.windlass.reliability.support.Log;
+import java.util.ArrayDeque;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs callbacks one at a time, outside the lock: on the I/O thread, or as one task at a time on an executor. */
+final class Dispatcher {
+    /** More than one datagram can hold, so that without an executor nothing is left waiting. */
+    private static final int MOST_CALLBACKS = 1 << 16;
+
+    private static final long REJECTED_RETRY_NANOS = 10 * Nanos.MILLISECOND;
+
+    private final Commons commons;
+    private final Callback callback;
+    private final ArrayDeque<Runnable> completions = new ArrayDeque<>();
+    private final Runnable task = this::runTask;
+    private volatile @Nullable Executor executor;
+    private boolean submitted;
+    private boolean rejected;
+    private boolean loopEnded;
+
+    /** Only ever compared with the reading thread, which always sees its own writes. */
+    private @Nullable Thread runner;
+
+    Dispatcher(Commons commons) {
+        this.commons = commons;
+        callback = new Callback(commons);
+    }
+
+    /** Sets the executor. Call it under the lock. */
+    void useExecutor(Executor chosen) {
+        executor = chosen;
+        commons.callbacksLag = true;
+    }
+
+    /** Queues the completion of a stage. Call it under the lock. */
+    void add(Runnable completion) {
+        completions.add(completion);
+    }
+
+    boolean isInCallback() {
+        return runner == Thread.currentThread();
+    }
+
+    /** Returns how long the I/O thread may wait as far as callbacks go. Call it under the lock. */
+    long patienceNanos() {
+        return !hasWork() || submitted ? Nanos.NEVER : rejected ? REJECTED_RETRY_NANOS : 0;
+    }
+
+    /**
+     * Runs the callbacks that are ready, or hands them to the executor.
+     *
+     * @return how many ran here
+     * @throws RejectedExecutionException if the executor has shut down
+     */
+    int dispatch() {
+        Executor chosen = executor;
+        if (chosen == null) {
+            return drain();
+        }
+        RuntimeException refusal = submit(chosen);
+        if (refusal != null && chosen instanceof ExecutorService service && service.isShutdown()) {
+            throw new RejectedExecutionException("the endpoint's executor has shut down", refusal);
+        }
+        return 0;
+    }
+
+    /** Sees to the last callbacks. If the executor will not take them they run here, since each is promised. */
+    void dispatchLast() {
+        synchronized (commons.lock) {
+            loopEnded = true;
+        }
+        Executor chosen = executor;
+        if (chosen == null || submit(chosen) != null) {
+            int ran;
+            do {
+                ran = drain();
+            } while (ran > 0);
+        }
+    }
+
+    private @Nullable RuntimeException submit(Executor chosen) {
+        synchronized (commons.lock) {
+            if (submitted || !hasWork()) {
+                return null;
+            }
+            submitted = true;
+            rejected = false;
+        }
+        try {
+            chosen.execute(task);
+            return null;
+        } catch (RuntimeException e) {
+            synchronized (commons.lock) {
+                submitted = false;
+                rejected = true;
+            }
+            Log.ENDPOINT.warn("the executor refused the endpoint's callbacks; they wait", e);
+            return e;
+        }
+    }
+
+    private void runTask() {
+        try {
+            drain();
+        } finally {
+            boolean orphaned;
+            synchronized (commons.lock) {
+                submitted = false;
+                orphaned = loopEnded && hasWork();
+                if (hasWork()) {
+                    commons.agenda.wake();
+                }
+            }
+            if (orphaned) {
+                dispatchLast();
+            }
+        }
+    }
+
+    private int drain() {
+        runner = Thread.currentThread();
+        boolean unfinished = false;
+        try {
+            for (int ran = 0; ; ran++) {
+                Runnable completion = null;
+                synchronized (commons.lock) {
+                    callback.finish();
+                    unfinished = ran < MOST_CALLBACKS && commons.agenda.pollCallback(callback);
+                    if (!unfinished) {
+                        completion = completions.poll();
+                    }
+                }
+                if (unfinished) {
+                    callback.run();
+                } else if (completion != null) {
+                    completion.run();
+                } else {
+                    return ran;
+                }
+            }
+        } finally {
+            runner = null;
+            if (unfinished) {
+                synchronized (commons.lock) {
+                    callback.finish();
+                }
+            }
+        }
+    }
+
+    private boolean hasWork() {
+        return commons.agenda.hasCallable() || !completions.isEmpty();
+    }
+}

@@ -1,0 +1,197 @@
+package dev.windlass.reliability.engine;
+
+import dev.windlass.core.spi.Transport;
+import dev.windlass.core.spi.VirtualTransport;
+import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.session.Commons;
+import dev.windlass.reliability.support.Addresses;
+import dev.windlass.reliability.support.Log;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Decides who runs the loop: the program's poll, a thread of the endpoint's own, a simulation, or a caller of close. */
+final class Driver {
+    /** How much longer than its limit a close waits for a callback that is still running. */
+    private static final long CLOSE_SLACK_NANOS = Nanos.SECOND;
+
+    private final Commons commons;
+    private final Transport transport;
+    private final IoLoop loop;
+    private final ReentrantLock io = new ReentrantLock();
+    private final AtomicBoolean polling = new AtomicBoolean();
+    private volatile boolean started;
+    private boolean simulated;
+
+    Driver(Commons commons, Transport transport, IoLoop loop) {
+        this.commons = commons;
+        this.transport = transport;
+        this.loop = loop;
+    }
+
+    int poll(long maxWaitNanos) {
+        if (started) {
+            throw new IllegalStateException("this endpoint was started and runs by itself; do not poll it as well");
+        }
+        if (io.isHeldByCurrentThread() || !polling.compareAndSet(false, true)) {
+            throw new IllegalStateException(
+                    "this endpoint is being polled already; poll from one thread, not from a callback");
+        }
+        try {
+            if (loop.isClosing()) {
+                // Whoever is closing it may hold the I/O for a while.
+                return io.tryLock() ? pollOwned(0) : 0;
+            }
+            io.lock();
+            return pollOwned(transport instanceof VirtualTransport ? 0 : maxWaitNanos);
+        } finally {
+            polling.set(false);
+        }
+    }
+
+    void flush() {
+        synchronized (commons.lock) {
+            commons.agenda.flush();
+        }
+        // If another thread has the I/O, the new work has woken it.
+        if ((!started || io.isHeldByCurrentThread()) && io.tryLock()) {
+            try {
+                loop.flush();
+            } finally {
+                io.unlock();
+            }
+        }
+    }
+
+    void start(@Nullable Executor executor) {
+        synchronized (commons.lock) {
+            if (started || loop.isClosing() || polling.get()) {
+                throw new IllegalStateException("this endpoint cannot be started: it is "
+                        + (started ? "started already" : loop.isClosing() ? "closed" : "being polled"));
+            }
+            started = true;
+            if (executor != null) {
+                loop.dispatcher.useExecutor(executor);
+            }
+            if (commons.settings.manualFlush()) {
+                commons.agenda.holdUntilFlush();
+            }
+        }
+        if (transport instanceof VirtualTransport virtual) {
+            simulate(virtual);
+        } else {
+            Thread thread = new Thread(this::runThread, "windlass " + Addresses.describe(transport.localAddress()));
+            thread.setDaemon(false);
+            thread.start();
+        }
+    }
+
+    void close(long limitNanos) {
+        loop.beginClose(limitNanos);
+        if (loop.terminated.isDone() || io.isHeldByCurrentThread() || loop.dispatcher.isInCallback()) {
+            return;
+        }
+        if (transport instanceof VirtualTransport virtual) {
+            simulate(virtual);
+            virtual.runUntilClosed();
+            return;
+        }
+        // An interrupt must not cost the peers their last messages, and the wait is bounded anyway.
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (started) {
+                loop.terminated.get(limitNanos + CLOSE_SLACK_NANOS, TimeUnit.NANOSECONDS);
+            } else if (io.tryLock(limitNanos + CLOSE_SLACK_NANOS, TimeUnit.NANOSECONDS)) {
+                try {
+                    runToEnd();
+                } finally {
+                    io.unlock();
+                }
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+        } catch (ExecutionException e) {
+            // The failure was logged, and terminated() reports it.
+        } catch (TimeoutException e) {
+            Log.ENDPOINT.warn("a callback is still running; the endpoint closes when it returns", null);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private int pollOwned(long maxWaitNanos) {
+        try {
+            long endNanos = maxWaitNanos == 0 ? 0 : commons.clock.getAsLong() + maxWaitNanos;
+            int callbacks = loop.step();
+            while (endNanos != 0 && callbacks == 0 && !loop.hasReceived() && !loop.isClosing()) {
+                long leftNanos = endNanos - commons.clock.getAsLong();
+                if (leftNanos <= 0 || Thread.currentThread().isInterrupted()) {
+                    break;
+                }
+                loop.await(leftNanos);
+                callbacks = loop.step();
+            }
+            if (loop.isClosing() && !loop.isStopped()) {
+                // A close from inside a callback ends here, since the program may never poll again.
+                if (transport instanceof VirtualTransport virtual) {
+                    simulate(virtual);
+                } else {
+                    runToEnd();
+                }
+            }
+            return callbacks;
+        } finally {
+            io.unlock();
+        }
+    }
+
+    private void runThread() {
+        io.lock();
+        try {
+            runToEnd();
+        } finally {
+            io.unlock();
+        }
+    }
+
+    /** Runs until the endpoint has stopped. Nobody is left to carry on after an {@link Error}, so that stops it too. */
+    private void runToEnd() {
+        boolean interrupted = false;
+        try {
+            for (loop.step(); !loop.isStopped(); loop.step()) {
+                interrupted |= Thread.interrupted();
+                loop.await(Nanos.NEVER);
+            }
+        } catch (Error e) {
+            loop.stop(e);
+            throw e;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void simulate(VirtualTransport virtual) {
+        if (!simulated) {
+            simulated = true;
+            virtual.drive(this::simulatedStep);
+        }
+    }
+
+    private long simulatedStep() {
+        io.lock();
+        try {
+            loop.step();
+            return loop.isStopped() ? Nanos.NEVER : loop.beginWait(Nanos.NEVER);
+        } finally {
+            io.unlock();
+        }
+    }
+}

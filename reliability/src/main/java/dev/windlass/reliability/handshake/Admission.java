@@ -1,0 +1,186 @@
+package dev.windlass.reliability.handshake;
+
+import dev.windlass.core.PacketHeader;
+import dev.windlass.reliability.ServerKey;
+import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.Addresses;
+import dev.windlass.reliability.support.LongMap;
+import dev.windlass.reliability.support.X25519;
+import dev.windlass.reliability.wire.ClearPacket;
+import dev.windlass.reliability.wire.PacketType;
+import dev.windlass.reliability.wire.Parameters;
+import dev.windlass.reliability.wire.WireReader;
+import dev.windlass.reliability.wire.WireWriter;
+import java.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server's side of the handshake, up to a client's first sealed packet. It only ever answers, with fewer bytes than
+ * it was sent. Its table is bounded, and once a few handshakes are open a hello must bring back a cookie before it costs
+ * any memory or key agreement.
+ */
+public final class Admission {
+    private static final int OPEN_WITHOUT_COOKIE = 32;
+    private static final int MOST_WAITING = 2048;
+    private static final int MOST_ENTRIES = 4096;
+    private static final long ENTRY_LIFE_NANOS = 10 * Nanos.SECOND;
+    private static final long COOKIE_EPOCH_NANOS = 30 * Nanos.SECOND;
+
+    private final NoiseResponder noise;
+    private final ServerKey serverKey;
+    private final Parameters parameters;
+    private final Tokens cookies;
+    private final Resets resets;
+    private final SecureRandom random;
+    private final LongMap<Entry> byFingerprint = new LongMap<>();
+    private final LongMap<Entry> byLocalId = new LongMap<>();
+    private final ArrayDeque<Entry> oldestFirst = new ArrayDeque<>();
+    private final ArrayDeque<Entry> waiting = new ArrayDeque<>();
+
+    /** A datagram to send. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+    public record Answer(byte[] datagram, SocketAddress to) {}
+
+    private static final class Entry {
+        final long fingerprint;
+        final SocketAddress address;
+        final Parameters client;
+        final int addressIndex;
+        final long bornNanos;
+
+        @Nullable
+        Hello hello;
+
+        @Nullable
+        Answer reply;
+
+        @Nullable
+        Agreement agreement;
+
+        long repliedNanos;
+
+        Entry(long fingerprint, SocketAddress address, Hello hello, int addressIndex, long nowNanos) {
+            this.fingerprint = fingerprint;
+            this.address = address;
+            this.hello = hello;
+            this.client = hello.parameters();
+            this.addressIndex = addressIndex;
+            this.bornNanos = nowNanos;
+        }
+    }
+
+    public Admission(
+            byte[] privateKey, ServerKey serverKey, Parameters parameters, Resets resets, SecureRandom random) {
+        this.noise = new NoiseResponder(privateKey);
+        this.serverKey = serverKey;
+        this.parameters = parameters;
+        this.resets = resets;
+        this.random = random;
+        cookies = new Tokens(X25519.newPrivateKey(random), "Windlass cookie");
+    }
+
+    /** Takes a hello, and returns what can be answered without key agreement. */
+    public @Nullable Answer onHello(PacketHeader header, WireReader body, SocketAddress from, long nowNanos) {
+        expire(nowNanos);
+        int index = (int) header.truncatedPacketId();
+        Hello hello = Hello.read(body);
+        WireWriter answer = ClearPacket.newBody();
+        if (hello == null) {
+            answer.writeFixed(ClearPacket.VERSION, 2);
+            return new Answer(ClearPacket.write(PacketType.REFUSAL, header.connectionId(), index, answer), from);
+        }
+        byte[] digest = cookies.of(-1, Addresses.describe(from).getBytes(StandardCharsets.UTF_8), hello.noise());
+        long fingerprint = ByteBuffer.wrap(digest).getLong();
+        Entry known = byFingerprint.get(fingerprint);
+        if (known != null) {
+            return known.reply;
+        }
+        Entry entry = new Entry(fingerprint, from, hello, index, nowNanos);
+        long epoch = nowNanos / COOKIE_EPOCH_NANOS;
+        if (waiting.size() + byLocalId.size() >= OPEN_WITHOUT_COOKIE
+                && !MessageDigest.isEqual(hello.cookie(), cookies.of(epoch, digest))
+                && !MessageDigest.isEqual(hello.cookie(), cookies.of(epoch - 1, digest))) {
+            answer.writeBlock(cookies.of(epoch, digest));
+            return new Answer(ClearPacket.write(PacketType.COOKIE, header.connectionId(), index, answer), from);
+        }
+        if (waiting.size() < MOST_WAITING) {
+            if (oldestFirst.size() == MOST_ENTRIES) {
+                forgetOldest();
+            }
+            byFingerprint.put(fingerprint, entry);
+            oldestFirst.add(entry);
+            waiting.add(entry);
+        }
+        return null;
+    }
+
+    public boolean hasWaiting() {
+        return !waiting.isEmpty();
+    }
+
+    /** Does the key agreement, which is slow, for the hello that has waited longest. */
+    public @Nullable Answer answerNext(int localId, long nowNanos) {
+        Entry entry = waiting.remove();
+        NoiseResponder.Result result = noise.respond(
+                Hello.prologue(),
+                X25519.newPrivateKey(random),
+                Objects.requireNonNull(entry.hello).noise(),
+                parameters.forConnection(localId, resets.token(localId)).write());
+        entry.hello = null;
+        if (result == null) {
+            return null;
+        }
+        WireWriter body = ClearPacket.newBody();
+        body.writeBlock(result.message());
+        entry.reply = new Answer(
+                ClearPacket.write(PacketType.REPLY, entry.client.connectionId(), entry.addressIndex, body),
+                entry.address);
+        entry.agreement = new Agreement(result.keys(), localId, entry.client, serverKey, entry.address, 0);
+        entry.repliedNanos = nowNanos;
+        byLocalId.put(localId, entry);
+        return entry.reply;
+    }
+
+    /** Returns the open handshake that this connection ID belongs to. */
+    public @Nullable Agreement find(int localId) {
+        Entry entry = byLocalId.get(localId);
+        return entry == null ? null : entry.agreement;
+    }
+
+    /** Ends a handshake whose first sealed packet was authentic. The entry stays, to swallow late hellos. */
+    public Agreement admit(Agreement open, long nowNanos) {
+        Entry entry = Objects.requireNonNull(byLocalId.remove(open.localId()));
+        entry.agreement = null;
+        entry.reply = null;
+        return new Agreement(
+                open.keys(), open.localId(), open.peer(), serverKey, open.address(), nowNanos - entry.repliedNanos);
+    }
+
+    public boolean isEmpty() {
+        return oldestFirst.isEmpty();
+    }
+
+    public void expire(long nowNanos) {
+        while (!oldestFirst.isEmpty() && nowNanos - oldestFirst.element().bornNanos > ENTRY_LIFE_NANOS) {
+            forgetOldest();
+        }
+        byFingerprint.trim();
+        byLocalId.trim();
+    }
+
+    private void forgetOldest() {
+        Entry entry = oldestFirst.remove();
+        byFingerprint.remove(entry.fingerprint);
+        if (entry.hello != null) {
+            waiting.remove(); // Both queues are in order of arrival.
+        } else if (entry.agreement != null) {
+            byLocalId.remove(entry.agreement.localId());
+        }
+    }
+}

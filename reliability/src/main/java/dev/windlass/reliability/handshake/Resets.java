@@ -1,0 +1,42 @@
+package dev.windlass.reliability.handshake;
+
+import dev.windlass.core.PacketHeader;
+import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.wire.PacketType;
+import dev.windlass.reliability.wire.Parameters;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a client that the server no longer knows its connection. The token derives from the server's identity, so it
+ * survives a restart. Anyone can ask for the token of an unused ID, so they are given out slowly.
+ */
+public final class Resets {
+    /** The size of a reset: less than any sealed packet's, so it neither amplifies nor provokes another. */
+    public static final int PACKET_BYTES = PacketHeader.MIN_LENGTH + Parameters.RESET_TOKEN_BYTES;
+
+    private static final long INTERVAL_NANOS = Nanos.MILLISECOND;
+    private static final int BURST = 4096;
+
+    private final Tokens tokens;
+    private long nextNanos;
+
+    public Resets(byte[] privateKey) {
+        tokens = new Tokens(privateKey, "Windlass reset");
+    }
+
+    /** Returns the answer to a sealed packet for an unknown connection, or null if too many were sent of late. */
+    public byte @Nullable [] answer(int connectionId, long nowNanos) {
+        if (nextNanos > nowNanos) {
+            return null;
+        }
+        nextNanos = Math.max(nextNanos, nowNanos - BURST * INTERVAL_NANOS) + INTERVAL_NANOS;
+        ByteBuffer out = ByteBuffer.allocate(PACKET_BYTES);
+        PacketHeader.write(out, PacketType.RESET, connectionId, 0, 1);
+        return out.put(token(connectionId)).array();
+    }
+
+    byte[] token(int connectionId) {
+        return tokens.of(connectionId);
+    }
+}

@@ -1,0 +1,162 @@
+package dev.windlass.reliability.recovery;
+
+/**
+ * The congestion window. Once a round trip it works out how many of its own bytes stand in the bottleneck's queue
+ * (delivery rate times queueing delay) and steers that towards a small target. The target grows more slowly than the
+ * rate, so of two flows the slower one pushes harder and they converge. Random loss moves nothing.
+ */
+public final class Congestion {
+    private static final int INITIAL_BYTES = 32 * 1200;
+    private static final long MOST_BYTES = 24 << 20;
+    private static final long SHORTEST_ROUND_NANOS = 5 * Nanos.MILLISECOND;
+    private static final long EPOCH_NANOS = 3 * Nanos.SECOND;
+
+    /** The target queue is 10 ms at 20 Mbit/s, and goes as the inverse square root of the rate up to 15 ms. */
+    private static final double TARGET_SECONDS = 0.010;
+
+    private static final double TARGET_RATE = 2.5e6;
+    private static final double LONGEST_TARGET_SECONDS = 0.015;
+
+    private final RttEstimator rtt;
+    private final int packetBytes;
+    private final OverflowDetector overflow = new OverflowDetector();
+    private QueueDelay queue = new QueueDelay();
+    private long windowBytes;
+    private boolean starting = true;
+    private long roundStartNanos;
+    private long roundBytes;
+    private long peakBytes;
+    private int emptyRounds;
+    private long overflowedAtBytes;
+    private long epochEndNanos;
+
+    /** While not 0, the window that empties the queue, so that the delay without one can be seen. */
+    private long drainBytes;
+
+    Congestion(RttEstimator rtt, int packetBytes, long nowNanos) {
+        this.rtt = rtt;
+        this.packetBytes = packetBytes;
+        windowBytes = Math.max(INITIAL_BYTES, leastBytes());
+        roundStartNanos = nowNanos;
+        epochEndNanos = nowNanos + EPOCH_NANOS;
+    }
+
+    public long windowBytes() {
+        return drainBytes > 0 ? drainBytes : windowBytes;
+    }
+
+    /** Returns the pace, which is above a window a round trip so that the window stays in charge. */
+    public double bytesPerNano() {
+        return (starting ? 2.0 : 1.25) * windowBytes / Math.max(rtt.smoothedNanos(), 1000);
+    }
+
+    /** Returns the queue that the last few packets met. */
+    public long queueNanos() {
+        return queue.recentNanos();
+    }
+
+    /** Starts over after the peer has moved. */
+    public void onNewPath() {
+        queue = new QueueDelay();
+        windowBytes = Math.max(INITIAL_BYTES, leastBytes());
+        starting = true;
+    }
+
+    void onPersistentLoss() {
+        windowBytes = 2 * leastBytes();
+        drainBytes = 0;
+        starting = true;
+    }
+
+    void onAcked(SentPacket packet) {
+        overflow.onSettled(packet, false);
+        roundBytes += packet.sizeBytes;
+        peakBytes = Math.max(peakBytes, packet.inFlightBytes);
+        if (starting && windowBytes < 2 * peakBytes) {
+            setWindow(windowBytes + packet.sizeBytes);
+        }
+    }
+
+    void onLost(SentPacket packet) {
+        overflow.onSettled(packet, true);
+    }
+
+    void onFoundAgain() {
+        overflow.onFoundAgain();
+    }
+
+    /** Takes the newest acknowledged packet's one-way delay, on any fixed scale, and its whole round trip. */
+    void onDelay(SentPacket packet, long oneWayNanos, long roundTripNanos, long nowNanos) {
+        queue.onSample(oneWayNanos);
+        if (starting && roundTripNanos > 0) {
+            // A round's minimum would show the queue a whole doubling too late.
+            double rate = packet.inFlightBytes * 1e9 / roundTripNanos;
+            double excessBytes = rate * queue.recentNanos() / 1e9 - targetBytes(rate);
+            if (excessBytes > 0) {
+                starting = false;
+                setWindow(Math.min(windowBytes, packet.inFlightBytes - (long) excessBytes));
+            }
+        }
+        if (packet.sentNanos > roundStartNanos
+                && nowNanos - roundStartNanos >= SHORTEST_ROUND_NANOS
+                && (queue.roundSamples() >= 3 || drainBytes > 0)) {
+            endRound(nowNanos);
+        }
+    }
+
+    private void endRound(long nowNanos) {
+        double rate = roundBytes * 1e9 / (nowNanos - roundStartNanos);
+        double targetBytes = targetBytes(rate);
+        double queuedBytes = rate * queue.endRound() / 1e9;
+        boolean inUse = peakBytes >= windowBytes * 3 / 4;
+        double keep = overflow.endRound(inUse || starting && peakBytes >= windowBytes / 3, nowNanos);
+        if (drainBytes > 0) {
+            drainBytes = 0;
+        } else if (keep < 1) {
+            starting = false;
+            emptyRounds = 0;
+            overflowedAtBytes = Math.min(windowBytes, peakBytes);
+            setWindow((long) Math.min(overflowedAtBytes * keep, peakBytes - queuedBytes + targetBytes));
+        } else if (queuedBytes > targetBytes) {
+            starting = false;
+            emptyRounds = 0;
+            setWindow(Math.min(windowBytes, (long) (peakBytes - queuedBytes + targetBytes)));
+        } else if (!starting && windowBytes < 2 * peakBytes) {
+            emptyRounds = queuedBytes < targetBytes / 4 ? emptyRounds + 1 : 0;
+            setWindow(windowBytes + (long) growthBytes(targetBytes - queuedBytes));
+        }
+        if (nowNanos >= epochEndNanos) {
+            epochEndNanos = nowNanos + Math.max(EPOCH_NANOS, 12 * rtt.smoothedNanos());
+            queue.endEpoch();
+            if (inUse && queuedBytes > targetBytes / 4) {
+                drainBytes =
+                        Math.max(leastBytes(), Math.min(windowBytes * 3 / 4, windowBytes - (long) (4 * targetBytes)));
+            }
+        }
+        roundStartNanos = nowNanos;
+        roundBytes = 0;
+        peakBytes = 0;
+    }
+
+    private double growthBytes(double shortfallBytes) {
+        if (windowBytes < overflowedAtBytes * 21 / 20 && windowBytes > overflowedAtBytes * 3 / 4) {
+            return Math.min(shortfallBytes / 2, windowBytes / 50.0 + packetBytes / 2.0);
+        }
+        // While the queue stays empty the link has room, and nothing says how much: speed up.
+        double searchBytes = emptyRounds < 3 ? 0 : windowBytes * Math.min(0.25, 0.04 * (emptyRounds - 2));
+        return Math.max(Math.min(shortfallBytes / 2, windowBytes / 2.0), searchBytes);
+    }
+
+    private double targetBytes(double bytesPerSecond) {
+        double sublinear = TARGET_SECONDS * Math.sqrt(bytesPerSecond * TARGET_RATE);
+        return 2 * packetBytes + Math.min(sublinear, LONGEST_TARGET_SECONDS * bytesPerSecond);
+    }
+
+    private long leastBytes() {
+        return 2L * packetBytes;
+    }
+
+    private void setWindow(long bytes) {
+        windowBytes = Nanos.clamp(bytes, leastBytes(), MOST_BYTES);
+    }
+}

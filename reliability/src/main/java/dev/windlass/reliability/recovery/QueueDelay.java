@@ -1,0 +1,67 @@
+package dev.windlass.reliability.recovery;
+
+/**
+ * How long packets queue on the way out: their one-way delay less the lowest recently seen. The clocks' offset cancels
+ * out, and neither the way back nor this end's polling enters into it. Jitter and the peer's polling only ever add
+ * delay, so every estimate here is a minimum.
+ */
+final class QueueDelay {
+    private static final int RECENT_SAMPLES = 4;
+
+    private final long[] recent = new long[RECENT_SAMPLES];
+    private long samples;
+    private long noiseNanos;
+    private long epochLowest = Long.MAX_VALUE;
+    private long previousEpochLowest = Long.MAX_VALUE;
+    private long roundLowest = Long.MAX_VALUE;
+    private double roundSum;
+    private int roundSamples;
+
+    void onSample(long oneWayNanos) {
+        if (samples > 0) {
+            long stepNanos = Math.abs(oneWayNanos - recent[(int) ((samples - 1) % RECENT_SAMPLES)]);
+            noiseNanos += (Math.min(stepNanos, 100 * Nanos.MILLISECOND) - noiseNanos) / 32;
+        }
+        recent[(int) (samples++ % RECENT_SAMPLES)] = oneWayNanos;
+        epochLowest = Math.min(epochLowest, oneWayNanos);
+        roundLowest = Math.min(roundLowest, oneWayNanos);
+        roundSum += (double) oneWayNanos;
+        roundSamples++;
+    }
+
+    /** Returns the queue that the last few packets all met, beyond what noise explains. */
+    long recentNanos() {
+        if (samples < RECENT_SAMPLES) {
+            return 0;
+        }
+        long lowest = Long.MAX_VALUE;
+        for (long sample : recent) {
+            lowest = Math.min(lowest, sample);
+        }
+        return Math.max(0, lowest - baseNanos() - 2 * noiseNanos);
+    }
+
+    int roundSamples() {
+        return roundSamples;
+    }
+
+    /** Ends a round and returns the queue that stood through it, less the bias that a minimum of few samples has. */
+    long endRound() {
+        long biasNanos = (long) (2 * (roundSum / roundSamples - (double) roundLowest) / roundSamples);
+        long standingNanos = Math.max(0, roundLowest - baseNanos() - biasNanos);
+        roundLowest = Long.MAX_VALUE;
+        roundSum = 0;
+        roundSamples = 0;
+        return standingNanos;
+    }
+
+    /** Forgets the epoch before this one, so that a longer route stops looking like a queue. */
+    void endEpoch() {
+        previousEpochLowest = epochLowest;
+        epochLowest = Long.MAX_VALUE;
+    }
+
+    private long baseNanos() {
+        return Math.min(epochLowest, previousEpochLowest);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.windlass.reliability.recovery;
+
+/** Decides how many copies of a small reliable message to send ahead of any loss, and when. */
+public final class Redundancy {
+    /** The share of messages that may be held up by a resend. It keeps the 99th percentile clear of them. */
+    private static final double STALLED_SHARE = 0.006;
+
+    private static final double LEAST_LOSS = 0.0025;
+    private static final int MOST_COPIES = 8;
+    private static final long QUEUE_LIMIT_NANOS = 12 * Nanos.MILLISECOND;
+    private static final long FIRST_HOLD_NANOS = 2 * Nanos.SECOND;
+    private static final long LONGEST_HOLD_NANOS = 64 * Nanos.SECOND;
+    private static final long SPARSE_GAP_NANOS = 15 * Nanos.MILLISECOND;
+
+    private final PathEstimates path;
+    private final double bytesPerNano;
+    private final double mostTokens;
+    private double tokens;
+    private long updatedNanos;
+    private int copies = 1;
+    private int allowedCopies = MOST_COPIES;
+    private long holdNanos = FIRST_HOLD_NANOS;
+    private long raiseAtNanos;
+    private boolean queueing;
+
+    public Redundancy(PathEstimates path, int bytesPerSecond) {
+        this.path = path;
+        bytesPerNano = bytesPerSecond / 1e9;
+        mostTokens = bytesPerSecond / 4.0;
+    }
+
+    /** Brings the decision up to date. */
+    public void update(long nowNanos) {
+        double loss = path.loss().rate();
+        if (loss < LEAST_LOSS || mostTokens == 0) {
+            copies = 1;
+        } else if (nowNanos > updatedNanos) {
+            tokens = Math.min(mostTokens, tokens + bytesPerNano * (nowNanos - updatedNanos));
+            updatedNanos = nowNanos;
+            followQueue(nowNanos);
+            copies = queueing ? 1 : Math.min(allowedCopies, copiesFor(loss));
+        }
+    }
+
+    /** Returns how often a message should be sent in all. A tight budget goes to first repeats, which help most. */
+    public int copies() {
+        return tokens <= 0 ? 1 : tokens < mostTokens / 2 ? Math.min(2, copies) : copies;
+    }
+
+    public void onSpent(int sizeBytes) {
+        tokens -= sizeBytes;
+    }
+
+    /** Returns when a message last sent at this time gets a packet of its own, if no other has come by. */
+    public long repeatAtNanos(long lastSentNanos) {
+        Cadence cadence = path.cadence();
+        long tickNanos = cadence.expectedByNanos();
+        if (tickNanos <= lastSentNanos) {
+            return lastSentNanos + SPARSE_GAP_NANOS;
+        }
+        // Riding on the coming ticks is cheapest, if all copies then leave before a resend would.
+        boolean ticksSuffice = (copies - 1) * cadence.intervalNanos() <= recoveryNanos();
+        return ticksSuffice || cadence.intervalNanos() < 2 * SPARSE_GAP_NANOS
+                ? tickNanos
+                : lastSentNanos + cadence.intervalNanos() * 11 / 20;
+    }
+
+    private int copiesFor(double loss) {
+        // Losing every copy of one message stalls all that are sent until its resend arrives.
+        double stalled = 1 + (double) recoveryNanos() / Math.max(path.cadence().intervalNanos(), 8 * Nanos.MILLISECOND);
+        double again = path.loss().rateAfterLoss();
+        int needed = 1;
+        for (double share = loss * stalled; share > STALLED_SHARE && needed < MOST_COPIES; share *= again) {
+            needed++;
+        }
+        return needed;
+    }
+
+    private long recoveryNanos() {
+        return path.rtt().smoothedNanos() * 9 / 8 + 20 * Nanos.MILLISECOND;
+    }
+
+    /** Repeats that fill the link do harm: halve them, and wait longer each time before trying more again. */
+    private void followQueue(long nowNanos) {
+        queueing = path.congestion().queueNanos() > (queueing ? QUEUE_LIMIT_NANOS / 2 : QUEUE_LIMIT_NANOS);
+        if (queueing && copies > 1) {
+            allowedCopies = copies / 2;
+            raiseAtNanos = nowNanos + holdNanos;
+            holdNanos = Math.min(4 * holdNanos, LONGEST_HOLD_NANOS);
+        } else if (!queueing && nowNanos >= raiseAtNanos) {
+            allowedCopies = Math.min(allowedCopies + 1, MOST_COPIES);
+            holdNanos = allowedCopies == MOST_COPIES ? FIRST_HOLD_NANOS : holdNanos;
+            raiseAtNanos = nowNanos + FIRST_HOLD_NANOS / 2;
+        }
+    }
+}

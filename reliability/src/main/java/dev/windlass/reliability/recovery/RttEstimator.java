@@ -1,0 +1,49 @@
+package dev.windlass.reliability.recovery;
+
+/** Smoothed round-trip time and the resend timeout that follows from it (RFC 9002, sections 5 and 6.2). */
+public final class RttEstimator {
+    private static final long MAX_ACK_DELAY_NANOS = 70 * Nanos.MILLISECOND;
+
+    private long smoothedNanos;
+    private long deviationNanos;
+    private long ackDelayNanos = 15 * Nanos.MILLISECOND;
+    private boolean measured;
+
+    /** Starts from the handshake's guess, which the first sample replaces. */
+    public RttEstimator(long guessNanos) {
+        smoothedNanos = Nanos.clamp(guessNanos, 1000, 500 * Nanos.MILLISECOND);
+        deviationNanos = smoothedNanos / 4;
+    }
+
+    /** Takes a round trip from which the peer's ack delay has been subtracted. */
+    void onSample(long rttNanos) {
+        if (measured) {
+            deviationNanos += (Math.abs(smoothedNanos - rttNanos) - deviationNanos) / 4;
+            smoothedNanos += (rttNanos - smoothedNanos) / 8;
+        } else {
+            measured = true;
+            smoothedNanos = rttNanos;
+            deviationNanos = rttNanos / 4;
+        }
+    }
+
+    /** Peers hold an ack until their next tick, so the timeout allows for the longest recent delay, not a constant. */
+    void onAckDelay(long delayNanos) {
+        ackDelayNanos = Math.max(Math.min(delayNanos, MAX_ACK_DELAY_NANOS), ackDelayNanos - ackDelayNanos / 32);
+    }
+
+    public long smoothedNanos() {
+        return smoothedNanos;
+    }
+
+    public long deviationNanos() {
+        return deviationNanos;
+    }
+
+    /** Returns how long to wait for an ack before probing. */
+    public long timeoutNanos() {
+        return smoothedNanos
+                + Math.max(4 * deviationNanos, 2 * Nanos.MILLISECOND)
+                + Math.max(ackDelayNanos, AckQueue.PLAIN_DELAY_NANOS);
+    }
+}

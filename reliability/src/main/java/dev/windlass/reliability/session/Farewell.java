@@ -1,0 +1,37 @@
+package dev.windlass.reliability.session;
+
+import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.wire.CloseFrame;
+
+/** Repeats a close until it is acknowledged, or three resend timeouts have passed. */
+final class Farewell {
+    private static final int SENDS = 9;
+    private static final long LONGEST_GAP_NANOS = 300 * Nanos.MILLISECOND;
+
+    final CloseFrame frame;
+    private final long gapNanos;
+    private long nextNanos;
+    private int sends;
+
+    Farewell(CloseFrame frame, long resendTimeoutNanos) {
+        this.frame = frame;
+        gapNanos = Math.min(3 * resendTimeoutNanos / SENDS, LONGEST_GAP_NANOS);
+    }
+
+    boolean pollSend(long nowNanos) {
+        if (nowNanos < nextNanos || sends == SENDS) {
+            return false;
+        }
+        sends++;
+        nextNanos = nowNanos + gapNanos;
+        return true;
+    }
+
+    boolean isOver(long nowNanos) {
+        return sends == SENDS && nowNanos >= nextNanos;
+    }
+
+    long deadlineNanos() {
+        return nextNanos;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.windlass.reliability.session;
+
+import dev.windlass.reliability.Listener;
+import dev.windlass.reliability.wire.Limits;
+import dev.windlass.reliability.wire.Parameters;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An endpoint's settings, as the builder checked them.
+ *
+ * @param firstPacketId 0, like {@code firstMessageNumber}, except in tests of large numbers
+ */
+public record Settings(
+        Listener listener,
+        Duration idleTimeout,
+        Duration connectTimeout,
+        Duration joinTimeout,
+        Duration linger,
+        int maxDatagramSize,
+        int maxMessageSize,
+        long sendQueueLimit,
+        long memoryLimit,
+        int maxConnections,
+        int redundancyLimit,
+        boolean manualFlush,
+        @Nullable Supplier<String> description,
+        long firstPacketId,
+        long firstMessageNumber) {
+    /** Enough beside the largest message to keep 200 Mbit/s going through a loss at a 200 ms round trip. */
+    private static final long MOST_SPARE_CREDIT_BYTES = 12 << 20;
+
+    public int creditBytes() {
+        return Limits.leastCredit(maxMessageSize) + (int) Math.min(MOST_SPARE_CREDIT_BYTES, memoryLimit / 8);
+    }
+
+    /** Returns what this end tells its peers, still without a connection ID. */
+    public Parameters parameters() {
+        return new Parameters(
+                0,
+                maxDatagramSize,
+                maxMessageSize,
+                creditBytes(),
+                (int) idleTimeout.toMillis(),
+                (int) joinTimeout.toMillis(),
+                new byte[0]);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.windlass.reliability.support;
+
+import org.jspecify.annotations.Nullable;
+
+/** Bytes held by one connection, or by all of an endpoint's. */
+public final class MemoryAccount {
+    private final @Nullable MemoryAccount total;
+    private final long limitBytes;
+    private long bytes;
+    private boolean closed;
+
+    /** Opens an endpoint's account. */
+    public MemoryAccount(long limitBytes) {
+        this.total = null;
+        this.limitBytes = limitBytes;
+    }
+
+    /** Opens a connection's account, which also counts towards the endpoint's. */
+    public MemoryAccount(MemoryAccount total) {
+        this.total = total;
+        this.limitBytes = total.limitBytes;
+    }
+
+    /** Adds bytes or, if negative, gives them back. */
+    public void add(long deltaBytes) {
+        if (!closed) {
+            bytes += deltaBytes;
+            if (total != null) {
+                total.bytes += deltaBytes;
+            }
+        }
+    }
+
+    /** Writes off what is left, which is about to become garbage, and ignores all further entries. */
+    public void close() {
+        add(-bytes);
+        closed = true;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Returns whether the endpoint is past its limit. */
+    public boolean isOverLimit() {
+        return endpointBytes() > limitBytes;
+    }
+
+    /** Returns whether these further bytes would put the endpoint past half its limit, where back-pressure starts. */
+    public boolean isTight(long furtherBytes) {
+        return endpointBytes() + furtherBytes > limitBytes / 2;
+    }
+
+    private long endpointBytes() {
+        return total == null ? bytes : total.bytes;
+    }
+}

@@ -1,0 +1,5 @@
+/** Packet and frame layouts. {@code docs/protocol.md} describes the same bytes in prose. */
+@NullMarked
+package dev.windlass.reliability.wire;
+
+import org.jspecify.annotations.NullMarked;
