@@ -1,8 +1,5 @@
 package dev.windlass.transport.aeron;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import dev.windlass.core.spi.SendResult;
 import dev.windlass.core.spi.Transport;
 import dev.windlass.core.spi.TransportOptions;
@@ -90,17 +87,26 @@ final class Rig implements AutoCloseable {
     static SocketAddress echo(Transport client, SocketAddress to, Transport server, int number) throws Exception {
         send(client, to, number);
         Datagram request = receive(server);
-        assertEquals(number, request.number());
+        require(number, request.number());
         send(server, request.sender(), -number);
-        assertEquals(new Datagram(to, -number, 1200), receive(client));
+        require(new Datagram(to, -number, 1200), receive(client));
         return request.sender();
     }
 
     static void until(String what, Callable<Boolean> condition) throws Exception {
         long startNanos = System.nanoTime();
         while (!condition.call()) {
-            assertTrue(System.nanoTime() - startNanos < TimeUnit.SECONDS.toNanos(30), "timed out before " + what);
+            if (System.nanoTime() - startNanos > TimeUnit.SECONDS.toNanos(30)) {
+                throw new AssertionError("timed out before " + what);
+            }
             LockSupport.parkNanos(500_000);
+        }
+    }
+
+    // Figures runs without JUnit.
+    private static void require(Object expected, Object actual) {
+        if (!expected.equals(actual)) {
+            throw new AssertionError("expected " + expected + " but got " + actual);
         }
     }
 
