@@ -9,8 +9,8 @@ import java.util.List;
 
 /** The demo's results, as a table and as JSON. */
 record Report(List<Row> rows) {
-    // 80 columns, so the headings take two lines and a row with redundancy off refers to the one above.
-    private static final String LINE = "%-17s %5s %9s %5s %6s %7s %7s %7s %9s";
+    // It fits 80 columns, so the row with redundancy off leans on the name above it.
+    private static final String LINE = "%-17s %5s %9s %10s %6s %5s %5s %5s %9s";
 
     boolean isKept() {
         return rows.stream().allMatch(row -> row.broken().isEmpty());
@@ -21,9 +21,8 @@ record Report(List<Row> rows) {
     }
 
     void printTable(PrintWriter out) {
-        out.println(Text.format(LINE, "", "", "", "dupli", "out of", "delay", "delay", "delay", "bytes on"));
-        out.println(
-                Text.format(LINE, "mode", "sent", "delivered", "cates", "order", "p50", "p99", "worst", "the wire"));
+        out.println(Text.format(LINE, "", "", "", "duplicates", "out of", "p50", "p99", "worst", "bytes on"));
+        out.println(Text.format(LINE, "mode", "sent", "delivered", "delivered", "order", "ms", "ms", "ms", "the wire"));
         for (Row row : rows) {
             Summary summary = row.summary();
             out.println(Text.format(
@@ -33,9 +32,9 @@ record Report(List<Row> rows) {
                     summary.delivered(),
                     summary.duplicates(),
                     summary.outOfOrder(),
-                    Delays.describe(summary.delays().percentile(50)),
-                    Delays.describe(summary.delays().percentile(99)),
-                    Delays.describe(summary.delays().percentile(100)),
+                    Delays.figure(summary.delays().percentile(50)),
+                    Delays.figure(summary.delays().percentile(99)),
+                    Delays.figure(summary.delays().percentile(100)),
                     Text.format("%,d", row.wireBytes())));
         }
         out.println();

@@ -17,8 +17,13 @@ public final class Delays {
     }
 
     /** Writes a figure for a person, with as many decimals as matter. */
+    public static String figure(double millis) {
+        return Double.isNaN(millis) ? "-" : Text.format(millis < 9.995 ? "%.2f" : "%.0f", millis);
+    }
+
+    /** Like {@link #figure}, with the unit. */
     public static String describe(double millis) {
-        return Double.isNaN(millis) ? "-" : Text.format(millis < 9.995 ? "%.2f ms" : "%.0f ms", millis);
+        return figure(millis) + (Double.isNaN(millis) ? "" : " ms");
     }
 
     /** Returns one message's delay. */

@@ -1,0 +1,110 @@
+package dev.windlass.samples.probe;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.gson.JsonObject;
+import dev.windlass.reliability.Endpoint;
+import dev.windlass.reliability.Listener;
+import dev.windlass.reliability.ServerIdentity;
+import dev.windlass.samples.Outcome;
+import dev.windlass.samples.cli.Addresses;
+import dev.windlass.samples.cli.TransportOption;
+import dev.windlass.testkit.Impaired;
+import dev.windlass.testkit.Link;
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ProbeTest {
+    private Endpoint server;
+
+    @AfterEach
+    void closeServer() {
+        if (server != null) {
+            server.close(Duration.ZERO);
+        }
+    }
+
+    @Test
+    void measuresALossyPathAndGetsEveryReliableEcho() {
+        Link link = Link.perfect().withDelay(Duration.ofMillis(10)).withLoss(0.2);
+        SocketAddress address = serve(
+                Endpoint.builder().transport(Impaired.wrap(new TransportOption().provider(), link, 7)),
+                new Echo(line -> {}));
+        JsonObject json = probe(address, "--duration=400ms --interval=2ms --bulk=100KB")
+                .expect(0)
+                .json();
+
+        assertEquals(server.serverKey().toString(), json.get("serverKey").getAsString());
+        assertEquals(200, json.getAsJsonObject("reliable").get("delivered").getAsInt());
+        assertEquals(100_000, json.getAsJsonObject("bulk").get("echoedBytes").getAsInt());
+        assertEquals(0.2, json.get("loss").getAsDouble(), 0.15);
+        assertTrue(json.get("rttMs").getAsDouble() >= 10);
+        assertTrue(json.get("goodputBitsPerSecond").getAsDouble() < 100_000 * 8 / 0.010);
+        assertEquals("CLOSED", reason(json));
+    }
+
+    @Test
+    void catchesAServerThatEchoesTwice() {
+        SocketAddress address = serve(Endpoint.builder(), (connection, message) -> {
+            connection.send(message.channel(), message.payload());
+            connection.send(message.channel(), message.payload());
+        });
+        probe(address, "--duration=20ms --interval=2ms --bulk=0").expect(1, "reliable echoes:", "arrived twice");
+    }
+
+    @Test
+    void reportsWhyTheServerHungUp() {
+        SocketAddress address = serve(Endpoint.builder(), (connection, message) -> connection.close(7, "go away"));
+        JsonObject json = probe(address, "--bulk=0").expect(1, "go away").json();
+        assertEquals(7, json.getAsJsonObject("disconnect").get("code").getAsInt());
+        assertFalse(json.get("ok").getAsBoolean());
+    }
+
+    @Test
+    void aServerWithAnotherKeyIsReachableButRefused() {
+        SocketAddress address = serve(Endpoint.builder(), new Echo(line -> {}));
+        JsonObject json = probe(
+                        address, "--server-key=" + ServerIdentity.generate().serverKey())
+                .expect(1)
+                .json();
+        assertEquals("KEY_MISMATCH", reason(json));
+        assertTrue(json.get("reachable").getAsBoolean());
+        assertFalse(json.get("connected").getAsBoolean());
+    }
+
+    @Test
+    void aSilentPortIsUnreachableAndHasNoFigures() throws IOException {
+        try (DatagramSocket silent = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+            JsonObject json = probe(silent.getLocalSocketAddress(), "--timeout=100ms")
+                    .expect(1)
+                    .json();
+            assertEquals("CONNECT_FAILED", reason(json));
+            assertFalse(json.get("reachable").getAsBoolean());
+            assertTrue(json.get("loss").isJsonNull() && json.get("rttMs").isJsonNull());
+        }
+    }
+
+    private SocketAddress serve(Endpoint.Builder builder, Listener listener) {
+        server = builder.listener(listener).listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        server.start();
+        return server.localAddress();
+    }
+
+    private static Outcome probe(SocketAddress address, String options) {
+        return Outcome.of(("probe --json " + Addresses.describe(address) + " " + options).split(" ", -1));
+    }
+
+    private static String reason(JsonObject json) {
+        return json.getAsJsonObject("disconnect").get("reason").getAsString();
+    }
+}
