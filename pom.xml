@@ -17,6 +17,7 @@
     <module>reliability</module>
     <module>transport-aeron</module>
     <module>samples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,146 @@
+package dev.windlass.benchmarks.report;
+
+import static dev.windlass.benchmarks.library.Library.AERON;
+import static dev.windlass.benchmarks.library.Library.KCP;
+import static dev.windlass.benchmarks.library.Library.QUIC;
+import static dev.windlass.benchmarks.library.Library.RAW;
+import static dev.windlass.benchmarks.library.Library.WINDLASS;
+
+import dev.windlass.benchmarks.library.Library;
+import dev.windlass.benchmarks.measure.Metric;
+import dev.windlass.benchmarks.measure.Summary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What Windlass aims for, against one JDK's results. A target whose figures are missing is left out. */
+final class Targets {
+    record Target(String measure, double found, boolean atLeast, double bound) {
+        boolean isMet() {
+            return atLeast ? found >= bound : found <= bound;
+        }
+    }
+
+    private final List<Cell> cells;
+    private final List<Target> targets = new ArrayList<>();
+
+    private Targets(List<Cell> cells) {
+        this.cells = cells;
+    }
+
+    static List<Target> of(List<Cell> cells) {
+        Targets all = new Targets(cells);
+        all.speed();
+        all.loss();
+        all.scale();
+        return all.targets;
+    }
+
+    private void speed() {
+        againstFastestPeer("throughput-32");
+        againstFastestPeer("throughput-1024");
+        double roundTrip = own("round-trip", Metric.P50_MICROS);
+        atMost("round-trip: p50 over raw UDP's", roundTrip / median("round-trip", RAW, Metric.P50_MICROS), 1.6);
+        atMost("round-trip: p50 over QUIC's", roundTrip / median("round-trip", QUIC, Metric.P50_MICROS), 0.5);
+        atLeast(
+                "DuplicateChecker: speed over a HashSet's",
+                own("jmh-hash-set", Metric.NANOS_PER_CALL) / own("jmh-duplicate-checker", Metric.NANOS_PER_CALL),
+                10);
+        // JMH's own allocations, spread over the calls, keep these just above zero.
+        atMost("jmh-duplicate-checker", Metric.HEAP_PER_CALL, 0.01);
+        atMost("garbage-stream", Metric.OWN_GARBAGE, 0.1);
+        atMost("garbage-echo", Metric.OWN_GARBAGE, 0.1);
+    }
+
+    private void loss() {
+        game("game-60-0", 57, 1.7);
+        game("game-60-5", 80, 4);
+        game("game-60-20", 105, 6);
+        game("game-20-5", 110, 4);
+        game("game-20-20", 160, 6);
+        for (String bulk : List.of("bulk-0", "bulk-2")) {
+            atLeast(bulk + ": Mbit/s", own(bulk, Metric.GOODPUT), 17);
+            atMost(bulk, Metric.WIRE_BYTES, 1.15);
+        }
+    }
+
+    private void scale() {
+        double cpu = own("crowd-3000", Metric.CPU_PER_PACKET);
+        never("crowd-3000", Metric.DROPPED);
+        never("crowd-3000", Metric.LOST);
+        atMost("crowd-3000: CPU over raw UDP's", cpu / median("crowd-3000", RAW, Metric.CPU_PER_PACKET), 2);
+        atMost("crowd-3000: CPU over crowd-300's", cpu / own("crowd-300", Metric.CPU_PER_PACKET), 1.5);
+        atMost("idle: empty poll over that with 1", ratio("idle", Metric.EMPTY_POLL, Metric.EMPTY_POLL_ALONE), 1.5);
+        atMost(
+                "backlog: CPU with over without",
+                ratio("backlog", Metric.CPU_BESIDE_BACKLOG, Metric.CPU_PER_PACKET),
+                1.2);
+        atMost("large: 40 MiB over 4 MiB", ratio("large", Metric.LARGE_MILLIS, Metric.SMALL_MILLIS), 12);
+        atMost("idle", Metric.IDLE_HEAP, 16);
+        atMost("burst: KiB per connection after it", own("burst", Metric.SETTLED_HEAP), 16);
+        never("join", Metric.NOT_JOINED);
+        atMost("join", Metric.JOIN_SECONDS, 5);
+    }
+
+    private void againstFastestPeer(String workload) {
+        Stream.of(AERON, QUIC, KCP)
+                .filter(peer -> summary(workload, peer, Metric.MEGABYTES).isPresent())
+                .max(Comparator.comparingDouble(peer -> median(workload, peer, Metric.MEGABYTES)))
+                .ifPresent(peer -> atLeast(
+                        workload + ": over the fastest peer that ran, " + peer.title(),
+                        own(workload, Metric.MEGABYTES) / median(workload, peer, Metric.MEGABYTES),
+                        1.1));
+    }
+
+    private void game(String workload, double p99Millis, double wireBytes) {
+        atMost(workload, Metric.P99_MILLIS, p99Millis);
+        atMost(workload, Metric.WIRE_BYTES, wireBytes);
+    }
+
+    /** Once is too often, so this takes the worst trial. */
+    private void never(String workload, Metric metric) {
+        summary(workload, WINDLASS, metric)
+                .ifPresent(found -> atMost(workload + ": " + metric.title() + ", worst trial", found.max(), 0));
+    }
+
+    private void atMost(String workload, Metric metric, double bound) {
+        atMost(workload + ": " + metric.title(), own(workload, metric), bound);
+    }
+
+    private void atMost(String measure, double found, double bound) {
+        add(new Target(measure, found, false, bound));
+    }
+
+    private void atLeast(String measure, double found, double bound) {
+        add(new Target(measure, found, true, bound));
+    }
+
+    private void add(Target target) {
+        if (Double.isFinite(target.found)) {
+            targets.add(target);
+        }
+    }
+
+    private double ratio(String workload, Metric above, Metric below) {
+        return own(workload, above) / own(workload, below);
+    }
+
+    private double own(String workload, Metric metric) {
+        return median(workload, WINDLASS, metric);
+    }
+
+    private double median(String workload, Library library, Metric metric) {
+        return summary(workload, library, metric).map(Summary::median).orElse(Double.NaN);
+    }
+
+    /** Windlass meets no target with a workload in which it ever failed. */
+    private Optional<Summary> summary(String workload, Library library, Metric metric) {
+        return cells.stream()
+                .filter(cell -> cell.workload().equals(workload) && cell.library() == library)
+                .filter(cell -> library != WINDLASS || cell.failures().isEmpty())
+                .findFirst()
+                .map(cell -> cell.metrics().get(metric));
+    }
+}

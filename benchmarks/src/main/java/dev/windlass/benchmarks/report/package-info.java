@@ -1,0 +1,5 @@
+/** Results as Markdown, JSON and SVG. */
+@NullMarked
+package dev.windlass.benchmarks.report;
+
+import org.jspecify.annotations.NullMarked;

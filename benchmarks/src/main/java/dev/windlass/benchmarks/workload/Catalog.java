@@ -1,0 +1,132 @@
+package dev.windlass.benchmarks.workload;
+
+import static dev.windlass.benchmarks.library.Library.AERON;
+import static dev.windlass.benchmarks.library.Library.KCP;
+import static dev.windlass.benchmarks.library.Library.QUIC;
+import static dev.windlass.benchmarks.library.Library.RAW;
+import static dev.windlass.benchmarks.library.Library.WINDLASS;
+
+import dev.windlass.benchmarks.library.Library;
+import dev.windlass.benchmarks.workload.Workload.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Every workload, by name. */
+public final class Catalog {
+    private static final List<Library> EVERYONE = List.of(Library.values());
+    private static final List<Library> RELIABLE = List.of(WINDLASS, AERON, QUIC, KCP);
+    private static final List<Library> ALONE = List.of(WINDLASS);
+    private static final Plan SPINNING = Plan.of(3, 1, 0.75);
+    private static final Pattern FAMILY =
+            Pattern.compile("(throughput|bulk|crowd)-(\\d{1,5})|game-([1-9]\\d{0,2})-(\\d{1,2})");
+
+    private Catalog() {}
+
+    /** Returns the workloads of a full run. */
+    public static List<Workload> standard() {
+        List<Workload> all = new ArrayList<>();
+        all.addAll(List.of(throughput(32), throughput(1024)));
+        all.add(new Workload("round-trip", "Round trip of 32 B", EVERYONE, SPINNING, RoundTrip::run));
+        all.addAll(List.of(game(60, 0), game(60, 5), game(60, 20), game(20, 5), game(20, 20), bulk(0), bulk(2)));
+        all.addAll(List.of(crowd(300), crowd(3000)));
+        all.add(new Workload("capacity", "The largest crowd", ALONE, Plan.of(1, 0.5, 1.5), Scale::capacity));
+        all.add(new Workload("backlog", "300 clients beside a stalled one", ALONE, Plan.of(1, 3, 1), Scale::backlog));
+        all.add(new Workload("idle", "10,000 idle connections", ALONE, Plan.of(1, 2, 2), Footprint::idle));
+        all.add(new Workload("burst", "Memory around a burst", ALONE, Plan.of(1, 1, 5), Footprint::burst));
+        all.add(new Workload("large", "Large messages", ALONE, Plan.of(1, 1.5, 2), LargeMessages::run));
+        all.add(new Workload("join", "1,000 clients joining at once", ALONE, Plan.of(3, 0, 0), JoinStorm::run));
+        Plan profiled = Plan.of(1, 3, 0.5).withFlags("-XX:-UseTLAB");
+        all.add(new Workload("garbage-stream", "Garbage", ALONE, profiled, trial -> Garbage.run(trial, 1024)));
+        all.add(new Workload("garbage-echo", "Garbage", ALONE, profiled, trial -> Garbage.run(trial, 1)));
+        all.addAll(List.of(
+                micro("duplicate-checker", "Duplicates.checker"),
+                micro("hash-set", "Duplicates.hashSet"),
+                micro("window", "Duplicates.window"),
+                micro("header-write", "Headers.write"),
+                micro("header-read", "Headers.read"),
+                micro("message-frame-write", "Frames.writeMessages"),
+                micro("message-frame-read", "Frames.readMessages"),
+                micro("ack-frame-write", "Frames.writeAck"),
+                micro("ack-frame-read", "Frames.readAck"),
+                micro("seal-100", "Sealing.sealSmall"),
+                micro("seal-1170", "Sealing.sealFull"),
+                micro("open-1170", "Sealing.openFull")));
+        return all;
+    }
+
+    /** Returns the workload with this name, or else the standard ones whose names go on from it after a hyphen. */
+    public static List<Workload> select(String name) {
+        List<Workload> found = familyMember(name)
+                .map(List::of)
+                .orElseGet(() -> standard().stream()
+                        .filter(workload -> (workload.name() + "-").startsWith(name + "-"))
+                        .toList());
+        if (found.isEmpty()) {
+            throw new IllegalArgumentException("no workload is named '" + name + "'; --list shows them");
+        }
+        return found;
+    }
+
+    private static Optional<Workload> familyMember(String name) {
+        Matcher parts = FAMILY.matcher(name);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        if (parts.group(1) == null) {
+            return Optional.of(game(Integer.parseInt(parts.group(3)), Integer.parseInt(parts.group(4))));
+        }
+        int number = Integer.parseInt(parts.group(2));
+        return Optional.of(
+                switch (parts.group(1)) {
+                    case "throughput" -> throughput(within(name, number, 16, 1150));
+                    case "bulk" -> bulk(within(name, number, 0, 99));
+                    default -> crowd(within(name, number, 1, Crowd.MOST_CLIENTS));
+                });
+    }
+
+    private static int within(String name, int number, int least, int most) {
+        if (number < least || number > most) {
+            throw new IllegalArgumentException("the number in '" + name + "' must be from " + least + " to " + most);
+        }
+        return number;
+    }
+
+    private static Workload throughput(int sizeBytes) {
+        return new Workload(
+                "throughput-" + sizeBytes, "Throughput", EVERYONE, SPINNING, trial -> Throughput.run(trial, sizeBytes));
+    }
+
+    private static Workload game(int perSecond, int lossPercent) {
+        return new Workload(
+                "game-" + perSecond + "-" + lossPercent,
+                "Game traffic: one-way delay",
+                RELIABLE,
+                Plan.of(3, 4, 5).together(),
+                trial -> GameTraffic.run(trial, perSecond, lossPercent / 100.0));
+    }
+
+    private static Workload bulk(int lossPercent) {
+        return new Workload(
+                "bulk-" + lossPercent,
+                "Bulk",
+                RELIABLE,
+                Plan.of(3, 2, 0).together(),
+                trial -> Bulk.run(trial, lossPercent / 100.0));
+    }
+
+    private static Workload crowd(int clients) {
+        return new Workload(
+                "crowd-" + clients,
+                "A crowd on one server thread",
+                List.of(WINDLASS, RAW),
+                Plan.of(3, 2, 1.5),
+                trial -> Scale.crowd(trial, clients));
+    }
+
+    private static Workload micro(String name, String method) {
+        return new Workload("jmh-" + name, "JMH", ALONE, Plan.of(1, 1, 0.9), trial -> Jmh.run(trial, method));
+    }
+}
