@@ -11,7 +11,9 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -133,10 +135,7 @@ final class AeronTransport implements Transport, Pump.Task {
 
     @Override
     public CompletionStage<List<SocketAddress>> resolve(SocketAddress address) {
-        return Transport.super
-                .resolve(address)
-                .thenApply(
-                        found -> found.stream().map(this::asServer).distinct().toList());
+        return Transport.super.resolve(address).thenApply(this::diallable);
     }
 
     @Override
@@ -191,17 +190,25 @@ final class AeronTransport implements Transport, Pump.Task {
         return false;
     }
 
-    private SocketAddress asServer(SocketAddress address) {
-        try {
-            if (!(address instanceof InetSocketAddress inet)) {
-                throw new IOException("cannot dial " + address + ": the aeron transport needs a host and a port");
+    /** Keeps those of a name's addresses that can be dialled, and fails if none can. */
+    private List<SocketAddress> diallable(List<SocketAddress> found) {
+        Set<SocketAddress> servers = new LinkedHashSet<>();
+        IOException refusal = null;
+        for (SocketAddress address : found) {
+            try {
+                if (!(address instanceof InetSocketAddress inet)) {
+                    throw new IOException("cannot dial " + address + ": the aeron transport needs a host and a port");
+                }
+                servers.add(site.medium.asServer(inet));
+            } catch (IOException e) {
+                refusal = e;
             }
-            SocketAddress server = site.medium.asServer(inet);
-            peers.expectServer(server);
-            return server;
-        } catch (IOException e) {
-            throw new CompletionException(e);
         }
+        if (servers.isEmpty()) {
+            throw new CompletionException(refusal);
+        }
+        servers.forEach(peers::expectServer);
+        return List.copyOf(servers);
     }
 
     private boolean hasNews() {
@@ -221,7 +228,7 @@ final class AeronTransport implements Transport, Pump.Task {
     private boolean fetch() {
         tendIfDue();
         for (int steps = 0; !stageNext(); steps++) {
-            if (steps == STEPS_PER_CALL || site.driver == null || !site.driver.step()) {
+            if (steps == STEPS_PER_CALL || site.driver == null || !site.driver.assist()) {
                 return false;
             }
         }

@@ -24,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class Driver implements Pump.Task {
     private static final long FAREWELL_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
     private static final long PAUSE_NANOS = 500_000;
+    private static final int STEPS_PER_TURN = 32;
+
+    /** A step visits every session. If each of many users took one in turn, the cost would grow with the square. */
+    private static final int MOST_ASSISTING_USERS = 8;
 
     /** Guards itself and every {@link #users}. */
     private static final Map<Object, Driver> SHARED = new HashMap<>();
@@ -33,7 +37,7 @@ final class Driver implements Pump.Task {
     private final Aeron aeron;
     private final Agent conductor;
     private final ReentrantLock stepping = new ReentrantLock();
-    private int users;
+    private volatile int users;
     private boolean closed;
     private volatile @Nullable RuntimeException failure;
 
@@ -111,7 +115,7 @@ final class Driver implements Pump.Task {
 
     Driver retain() {
         synchronized (SHARED) {
-            users++;
+            users = users + 1;
             return this;
         }
     }
@@ -138,8 +142,17 @@ final class Driver implements Pump.Task {
         }
     }
 
+    /** Aeron takes one command, event or packet at a time, so a burst is worked off before other tasks get a turn. */
     @Override
     public boolean step() {
+        int steps = 0;
+        while (steps < STEPS_PER_TURN && stepOnce()) {
+            steps++;
+        }
+        return steps > 0;
+    }
+
+    private boolean stepOnce() {
         // An interrupt would break the mapping of a new peer's buffers.
         if (Thread.currentThread().isInterrupted() || !stepping.tryLock()) {
             return false;
@@ -152,6 +165,11 @@ final class Driver implements Pump.Task {
         } finally {
             stepping.unlock();
         }
+    }
+
+    /** Steps on a program's thread, unless so many share this driver that it is better left to the pump. */
+    boolean assist() {
+        return users <= MOST_ASSISTING_USERS && stepOnce();
     }
 
     /** Steps until the condition holds, the driver fails or the time has passed. */
@@ -170,7 +188,8 @@ final class Driver implements Pump.Task {
 
     void release() {
         synchronized (SHARED) {
-            if (--users > 0) {
+            users = users - 1;
+            if (users > 0) {
                 return;
             }
             SHARED.remove(key, this);

@@ -3,6 +3,7 @@ package dev.windlass.transport.aeron;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
 import io.aeron.exceptions.AeronEvent;
+import io.aeron.exceptions.ControlProtocolException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
@@ -49,6 +50,8 @@ final class EmbeddedDriver implements AutoCloseable {
                 .asyncTaskExecutorThreads(0)
                 .errorHandler(EmbeddedDriver::onError)
                 .receiveChannelEndpointSupplier(FrameGuard::new)
+                .sendChannelEndpointSupplier(ResponseSocket::orPlain)
+                .sendToStatusMessagePollRatio(1)
                 .streamSessionLimit(settings.maxSessions())
                 .counterValuesBufferLength(Math.max(1 << 20, countersBytes))
                 .lowStorageWarningThreshold(0)
@@ -62,8 +65,11 @@ final class EmbeddedDriver implements AutoCloseable {
                 .publicationUnblockTimeoutNs(2 * clientTimeoutNanos);
     }
 
+    // The quiet kinds come of peers that leave while their session is being set up.
     private static void onError(Throwable error) {
-        if (error instanceof AeronEvent || error instanceof IllegalArgumentException) {
+        if (error instanceof AeronEvent
+                || error instanceof ControlProtocolException
+                || error instanceof IllegalArgumentException) {
             Log.debug(error);
         } else {
             Log.warn("Aeron's media driver: " + error);

@@ -8,6 +8,7 @@ import io.aeron.exceptions.AeronEvent;
 import io.aeron.logbuffer.FrameDescriptor;
 import io.aeron.logbuffer.LogBufferDescriptor;
 import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.protocol.HeaderFlyweight;
 import io.aeron.protocol.SetupFlyweight;
 import java.net.InetSocketAddress;
 import org.agrona.BitUtil;
@@ -20,16 +21,45 @@ import org.agrona.concurrent.status.AtomicCounter;
  */
 final class FrameGuard extends ReceiveChannelEndpoint {
     private final int longestTerm;
+    private final Runnable readOn;
 
     FrameGuard(UdpChannel channel, DataPacketDispatcher dispatcher, AtomicCounter status, MediaDriver.Context context) {
         super(channel, dispatcher, status, context);
         // UdpMedium asks for a window of half a term.
         longestTerm = 2 * channel.receiverWindowLength();
+        readOn = channel.hasExplicitControl() ? () -> {} : backlogReader();
+    }
+
+    private Runnable backlogReader() {
+        Backlog backlog = new Backlog(this);
+        DataHeaderFlyweight data = new DataHeaderFlyweight(backlog.frame);
+        SetupFlyweight setup = new SetupFlyweight(backlog.frame);
+        Backlog.Handler handler = (type, length, source) -> {
+            if (type == HeaderFlyweight.HDR_TYPE_DATA || type == HeaderFlyweight.HDR_TYPE_PAD) {
+                takeData(data, backlog.frame, length, source);
+            } else if (type == HeaderFlyweight.HDR_TYPE_SETUP) {
+                takeSetup(setup, backlog.frame, length, source);
+            }
+        };
+        return () -> backlog.drain(handler);
     }
 
     @Override
     public void onSetupMessage(
             SetupFlyweight setup, UnsafeBuffer buffer, int length, InetSocketAddress source, int transportIndex) {
+        takeSetup(setup, buffer, length, source);
+        readOn.run();
+    }
+
+    @Override
+    public int onDataPacket(
+            DataHeaderFlyweight header, UnsafeBuffer buffer, int length, InetSocketAddress source, int transportIndex) {
+        int taken = takeData(header, buffer, length, source);
+        readOn.run();
+        return taken;
+    }
+
+    private void takeSetup(SetupFlyweight setup, UnsafeBuffer buffer, int length, InetSocketAddress source) {
         if (length < SetupFlyweight.HEADER_LENGTH || !isExpected(source) || !isSound(setup)) {
             return;
         }
@@ -39,18 +69,16 @@ final class FrameGuard extends ReceiveChannelEndpoint {
             return;
         }
         try {
-            super.onSetupMessage(setup, buffer, length, source, transportIndex);
+            super.onSetupMessage(setup, buffer, length, source, 0);
         } catch (AeronEvent overSessionLimit) {
             // Left to the driver, each source address would take a place in its error log.
             Log.warn("refused " + source + ": all Aeron sessions are taken; raise " + Settings.MAX_SESSIONS);
         }
     }
 
-    @Override
-    public int onDataPacket(
-            DataHeaderFlyweight header, UnsafeBuffer buffer, int length, InetSocketAddress source, int transportIndex) {
+    private int takeData(DataHeaderFlyweight header, UnsafeBuffer buffer, int length, InetSocketAddress source) {
         return isExpected(source) && isSound(header, buffer, length)
-                ? super.onDataPacket(header, buffer, length, source, transportIndex)
+                ? super.onDataPacket(header, buffer, length, source, 0)
                 : 0;
     }
 

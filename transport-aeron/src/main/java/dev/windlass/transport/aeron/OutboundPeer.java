@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * broken path is never repaired: it is dropped, and the next send dials a new one.
  */
 final class OutboundPeer extends Peer {
-    private static final long SET_UP_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final long SET_UP_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long UNHEARD_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -48,7 +48,9 @@ final class OutboundPeer extends Peer {
         if (responses != null && isHeard()) {
             deadlineNanos = nowNanos + UNHEARD_NANOS;
         }
-        boolean ended = responses != null && (responses.isClosed() || responses.isEndOfStream());
+        boolean ended = responses == null
+                ? driver != null && driver.hasFailed()
+                : responses.isClosed() || responses.isEndOfStream();
         return !ended && nowNanos - deadlineNanos < 0 && !hasExpired(nowNanos);
     }
 

@@ -53,9 +53,8 @@ final class Pump {
                 nudged = false;
                 parkNanos = SHORTEST_PARK_NANOS;
             }
-            if (stepAll()) {
-                parkNanos = SHORTEST_PARK_NANOS;
-            } else {
+            // Work alone does not shorten the pause, or heartbeats would keep an idle server busy.
+            if (!stepAll()) {
                 LockSupport.parkNanos(parkNanos);
                 // An interrupt that stayed set would end every pause at once.
                 Thread.interrupted();

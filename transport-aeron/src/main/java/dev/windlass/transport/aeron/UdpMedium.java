@@ -29,6 +29,11 @@ record UdpMedium(InetSocketAddress local, int termLength, int mtu) implements Me
         if (host.isAnyLocalAddress()) {
             host = InetAddress.getByName(host instanceof Inet4Address ? "127.0.0.1" : "::1");
         }
+        if (!local.getAddress().isAnyLocalAddress()
+                && host.getClass() != local.getAddress().getClass()) {
+            throw new IOException("cannot dial " + Ports.describe(address) + " from " + Ports.describe(local)
+                    + ": bind an address of the same IP version, or the wildcard");
+        }
         return new InetSocketAddress(host, address.getPort());
     }
 
@@ -80,7 +85,8 @@ record UdpMedium(InetSocketAddress local, int termLength, int mtu) implements Me
 
     private Route publication(String address, int term) {
         return new Route(
-                "aeron:udp?" + address + "|sparse=true|so-sndbuf=1m|term-length=" + term + "|mtu=" + mtu, STREAM_ID);
+                "aeron:udp?" + address + "|sparse=true|so-sndbuf=1m|so-rcvbuf=1m|term-length=" + term + "|mtu=" + mtu,
+                STREAM_ID);
     }
 
     private String responsePort() {

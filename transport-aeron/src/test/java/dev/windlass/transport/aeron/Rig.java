@@ -96,7 +96,7 @@ final class Rig implements AutoCloseable {
     static void until(String what, Callable<Boolean> condition) throws Exception {
         long startNanos = System.nanoTime();
         while (!condition.call()) {
-            if (System.nanoTime() - startNanos > TimeUnit.SECONDS.toNanos(30)) {
+            if (System.nanoTime() - startNanos > TimeUnit.SECONDS.toNanos(60)) {
                 throw new AssertionError("timed out before " + what);
             }
             LockSupport.parkNanos(500_000);

@@ -4,12 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.windlass.core.spi.SendResult;
+import dev.windlass.core.spi.Transport;
 import dev.windlass.core.spi.TransportOptions;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,6 +79,19 @@ class SettingsTest {
                             BindException.class, () -> Rig.aeron(false).build().open(TransportOptions.listen(first)))
                     .getMessage();
             assertTrue(message.contains("its port and the next): port " + second + " is already in use"), message);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"::1, 7777, same IP version", "127.0.0.1, 65535, from 1 to 65534", "127.0.0.1, 0, from 1 to 65534"})
+    void anAddressThatCannotBeDialledIsNamed(String host, int port, String cure) throws IOException {
+        try (Rig rig = new Rig()) {
+            Transport client = rig.dial(Rig.aeron(false));
+            InetSocketAddress address = new InetSocketAddress(host, port);
+            String message = assertThrows(CompletionException.class, () -> Rig.resolve(client, address))
+                    .getMessage();
+            assertTrue(message.contains(":" + port) && message.contains(cure), message);
+            assertEquals(SendResult.FAILED, Rig.offer(client, address, 1, 32));
         }
     }
 }
