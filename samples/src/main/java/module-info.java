@@ -3,9 +3,12 @@ module dev.windlass.samples {
     requires dev.windlass.reliability;
     requires dev.windlass.testkit;
     requires info.picocli;
+    requires java.desktop;
     requires static org.jspecify;
 
     opens dev.windlass.samples to
+            info.picocli;
+    opens dev.windlass.samples.arena to
             info.picocli;
     opens dev.windlass.samples.cli to
             info.picocli;

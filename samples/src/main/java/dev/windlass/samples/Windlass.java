@@ -1,5 +1,6 @@
 package dev.windlass.samples;
 
+import dev.windlass.samples.arena.ArenaCommand;
 import dev.windlass.samples.chat.ChatCommand;
 import dev.windlass.samples.cli.Addresses;
 import dev.windlass.samples.cli.Failure;
@@ -38,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         abbreviateSynopsis = true,
         subcommands = {
             DemoCommand.class,
+            ArenaCommand.class,
             ChatCommand.class,
             ServeCommand.class,
             ProbeCommand.class,

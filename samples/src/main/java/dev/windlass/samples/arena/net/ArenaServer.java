@@ -1,0 +1,203 @@
+package dev.windlass.samples.arena.net;
+
+import static dev.windlass.samples.arena.net.Protocol.CHAT;
+import static dev.windlass.samples.arena.net.Protocol.INPUTS;
+import static dev.windlass.samples.arena.net.Protocol.LEVEL;
+import static dev.windlass.samples.arena.net.Protocol.MODE;
+import static dev.windlass.samples.arena.net.Protocol.SCORES;
+import static dev.windlass.samples.arena.net.Protocol.SHOTS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windlass.reliability.Channel;
+import dev.windlass.reliability.Connection;
+import dev.windlass.reliability.Delivery;
+import dev.windlass.reliability.Disconnect;
+import dev.windlass.reliability.Endpoint;
+import dev.windlass.reliability.JoinRequest;
+import dev.windlass.reliability.Listener;
+import dev.windlass.reliability.Message;
+import dev.windlass.samples.arena.game.Fighter;
+import dev.windlass.samples.arena.game.Player;
+import dev.windlass.samples.arena.game.Shot;
+import dev.windlass.samples.arena.game.Ticker;
+import dev.windlass.samples.arena.game.World;
+import dev.windlass.samples.arena.net.Codec.Position;
+import dev.windlass.samples.cli.Text;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a {@link World} on the network. Callbacks run inside {@code poll}, so there is one thread and no lock.
+ *
+ * <pre>{@code
+ * Endpoint endpoint = server.builder().listen(7777);
+ * while (running) endpoint.poll(server.update(endpoint.nanoTime()));
+ * }</pre>
+ */
+public final class ArenaServer implements Listener {
+    private static final int CHAT_BURST = 5;
+
+    private final Map<Connection, Seat> seats = new LinkedHashMap<>();
+    private final Ticker ticker = new Ticker();
+    private final World world;
+    private final Consumer<String> log;
+
+    private static final class Seat {
+        final Fighter fighter;
+        final ByteBuffer levelLeft;
+        Channel positions = Protocol.POSITIONS;
+        double chatAllowance = CHAT_BURST;
+
+        @Nullable
+        Player published;
+
+        Seat(Fighter fighter, ByteBuffer levelLeft) {
+            this.fighter = fighter;
+            this.levelLeft = levelLeft;
+        }
+    }
+
+    /** Takes the world to run, and where to report joins, leaves and chat. */
+    public ArenaServer(World world, Consumer<String> log) {
+        this.world = world;
+        this.log = log;
+    }
+
+    /** Returns the settings for this server's endpoint. */
+    public Endpoint.Builder builder() {
+        return Endpoint.builder()
+                .listener(this)
+                .maxConnections(Protocol.MOST_PLAYERS)
+                .maxMessageSize(Protocol.MOST_CHAT_BYTES)
+                .discoverable(() -> Protocol.VERSION + seats.size() + " of " + Protocol.MOST_PLAYERS + " players");
+    }
+
+    /** Runs the ticks that are due, and returns the time until the next. */
+    public Duration update(long nowNanos) {
+        while (ticker.poll(nowNanos)) {
+            for (Shot shot : world.tick(ticker.tickNanos())) {
+                broadcast(SHOTS, 0, Codec.write(shot));
+            }
+            seats.values().forEach(this::publish);
+        }
+        return Duration.ofNanos(ticker.tickNanos() + Ticker.TICK_NANOS - nowNanos);
+    }
+
+    @Override
+    public void onJoinRequest(JoinRequest request) {
+        String hello = new String(request.payload(), UTF_8);
+        String name = hello.substring(hello.indexOf(' ') + 1);
+        if (!hello.startsWith(Protocol.VERSION)) {
+            request.reject(426, "this server plays " + Protocol.VERSION.strip());
+        } else if (!Protocol.NAME.matcher(name).matches()) {
+            request.reject(Protocol.BAD_MESSAGE, Protocol.NAME_RULE);
+        } else {
+            request.accept(name);
+        }
+    }
+
+    @Override
+    public void onConnected(Connection connection) {
+        Seat seat = new Seat(
+                world.add(String.valueOf(connection.attachment())),
+                world.level().bytes());
+        seats.put(connection, seat);
+        connection.send(
+                LEVEL, ByteBuffer.allocate(4).putInt(0, seat.fighter.player().id()));
+        // The level's pieces are the largest messages. A client that accepts less fails here, and never in a tick.
+        onWritable(connection, LEVEL);
+        for (Seat other : seats.values()) {
+            connection.sendLatest(SCORES, other.fighter.player().id(), Codec.write(other.fighter.player()));
+        }
+        announce("* " + seat.fighter.player().name() + " joined");
+    }
+
+    /** Queues as much of the level as the connection will take. When it has room again, this is called again. */
+    @Override
+    public void onWritable(Connection connection, Channel channel) {
+        ByteBuffer left = seat(connection).levelLeft;
+        while (left.hasRemaining()) {
+            int size = Math.min(left.remaining(), Protocol.LEVEL_PIECE_BYTES);
+            if (!connection.trySend(LEVEL, left.slice(left.position(), size))) {
+                return;
+            }
+            left.position(left.position() + size);
+        }
+    }
+
+    @Override
+    public void onMessage(Connection connection, Message message) {
+        Seat seat = seat(connection);
+        Channel channel = message.channel();
+        if (channel.equals(INPUTS)) {
+            seat.fighter.queue(Codec.readInput(message.payload()));
+        } else if (channel.equals(MODE)) {
+            seat.positions = Protocol.positions(Delivery.valueOf(message.toUtf8()));
+        } else if (!channel.equals(CHAT)) {
+            throw new IllegalArgumentException("nothing is expected on " + channel);
+        } else if (seat.chatAllowance < 1) {
+            connection.send(CHAT, UTF_8.encode("* not sent: you are typing too fast"));
+        } else {
+            seat.chatAllowance--;
+            announce(seat.fighter.player().name() + ": " + Codec.readText(message.payload()));
+        }
+    }
+
+    /** Whatever a client's message makes a callback throw ends here, and costs only that client its seat. */
+    @Override
+    public void onError(Connection connection, Exception error) {
+        connection.abort(Protocol.BAD_MESSAGE, "bad message: " + error);
+    }
+
+    @Override
+    public void onDisconnected(Connection connection, Disconnect disconnect) {
+        Seat seat = seats.remove(connection);
+        if (seat != null) {
+            Player player = seat.fighter.player();
+            world.remove(seat.fighter);
+            broadcast(SCORES, player.id(), ByteBuffer.allocate(0));
+            broadcast(CHAT, 0, UTF_8.encode("* " + player.name() + " left"));
+            log.accept("* " + player.name() + " left: " + Text.printable(disconnect.detail()));
+        }
+    }
+
+    private void publish(Seat seat) {
+        seat.chatAllowance = Math.min(CHAT_BURST, seat.chatAllowance + Ticker.TICK_NANOS / 1e9);
+        Fighter fighter = seat.fighter;
+        Player player = fighter.player();
+        if (!player.equals(seat.published)) {
+            seat.published = player;
+            broadcast(SCORES, player.id(), Codec.write(player));
+        }
+        ByteBuffer position =
+                Codec.write(new Position(player.id(), ticker.tickNanos(), fighter.inputsDone(), fighter.ship()));
+        seats.forEach((connection, viewer) -> send(connection, viewer.positions, player.id(), position));
+    }
+
+    private void announce(String line) {
+        log.accept(line);
+        broadcast(CHAT, 0, UTF_8.encode(line));
+    }
+
+    /** A send copies the payload and leaves the buffer as it is, so one buffer serves everybody. */
+    private void broadcast(Channel channel, long key, ByteBuffer payload) {
+        seats.keySet().forEach(connection -> send(connection, channel, key, payload));
+    }
+
+    private static void send(Connection connection, Channel channel, long key, ByteBuffer payload) {
+        if (channel.delivery() == Delivery.LATEST) {
+            connection.sendLatest(channel, key, payload);
+        } else {
+            connection.send(channel, payload);
+        }
+    }
+
+    private Seat seat(Connection connection) {
+        return Objects.requireNonNull(seats.get(connection));
+    }
+}
