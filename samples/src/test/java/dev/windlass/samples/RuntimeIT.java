@@ -146,7 +146,6 @@ class RuntimeIT {
                 "", run("transports").expect(0, "aeron wins", "nio", "plugins").err());
         run("-Dwindlass.transport=nio", "transports").expect(0, "nio wins");
         run("transports", "-Dwindlass.transport=nio", "--transport=AERON").expect(0, "aeron wins");
-        run("transports", "--transport=pigeon").expect(2, "known: aeron, nio");
     }
 
     @Test

@@ -14,17 +14,20 @@ import java.util.function.Consumer;
 
 /** The client's side. Callbacks come on the endpoint's thread, while another thread says things. */
 final class ChatClient implements Listener {
+    private final Consumer<Connection> greeter;
     private final Consumer<String> screen;
     private final CompletableFuture<Boolean> joined = new CompletableFuture<>();
     private final CompletableFuture<Disconnect> ended = new CompletableFuture<>();
     private final Semaphore writable = new Semaphore(0);
 
-    ChatClient(Consumer<String> screen) {
+    ChatClient(Consumer<Connection> greeter, Consumer<String> screen) {
+        this.greeter = greeter;
         this.screen = screen;
     }
 
     @Override
     public void onConnected(Connection connection) {
+        greeter.accept(connection);
         joined.complete(true);
     }
 

@@ -46,8 +46,7 @@ final class ChatJoinCommand implements Runnable {
     @Override
     public void run() {
         Failure.require(ChatProtocol.NAME.matcher(name).matches(), "--name: " + ChatProtocol.NAME_RULE);
-        PrintWriter err = spec.commandLine().getErr();
-        ChatClient chat = new ChatClient(spec.commandLine().getOut()::println);
+        ChatClient chat = new ChatClient(this::greet, spec.commandLine().getOut()::println);
         try (CtrlC ctrlC = new CtrlC();
                 Endpoint client = options.open(Endpoint.builder().listener(chat), server)) {
             Connection connection =
@@ -58,8 +57,6 @@ final class ChatJoinCommand implements Runnable {
             if (!chat.awaitJoin()) {
                 throw new Failure("could not join " + Addresses.describe(server) + ": " + describe(chat.awaitEnd()));
             }
-            err.println("joined " + Addresses.describe(server) + " over " + client.transportName() + "; Ctrl-D leaves");
-            connection.serverKey().ifPresent(key -> err.println("key " + key));
 
             // A daemon, because a read from the keyboard cannot be interrupted when the server goes away.
             Thread keyboard = new Thread(() -> sayAll(chat, connection), "keyboard");
@@ -67,6 +64,13 @@ final class ChatJoinCommand implements Runnable {
             keyboard.start();
             report(chat.awaitEnd(), ctrlC.isPressed());
         }
+    }
+
+    private void greet(Connection connection) {
+        PrintWriter err = spec.commandLine().getErr();
+        err.println("joined " + Addresses.describe(connection.remoteAddress()) + " over "
+                + options.transport().provider().name() + (Text.isTerminal() ? "; Ctrl-D leaves" : ""));
+        connection.serverKey().ifPresent(key -> err.println("key " + key));
     }
 
     private void sayAll(ChatClient chat, Connection connection) {

@@ -5,8 +5,8 @@ import java.time.Duration;
 /**
  * What a probe sends.
  *
- * @param pings how many, one each interval, each with a reliable message beside it
+ * @param duration how long to send a ping each interval, with a reliable message beside it
  * @param bulkBytes the most to send afterwards, to measure goodput
  * @param timeout how long to wait for the next missing echo
  */
-record Plan(int pings, Duration interval, int sizeBytes, long bulkBytes, Duration timeout) {}
+record Plan(Duration duration, Duration interval, int sizeBytes, long bulkBytes, Duration timeout) {}

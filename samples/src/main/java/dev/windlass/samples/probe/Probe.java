@@ -130,7 +130,7 @@ final class Probe implements Listener {
         long pingDueNanos = startNanos;
         long lineDueNanos = startNanos + SECOND_NANOS;
         int firstOfLine = 0;
-        while (pings.sent() < plan.pings() && isGoing()) {
+        while (pingDueNanos - startNanos < plan.duration().toNanos() && isGoing()) {
             long nowNanos = client.nanoTime();
             if (nowNanos - lineDueNanos >= 0) {
                 live.accept(line((nowNanos - startNanos) / SECOND_NANOS, pings.delays(firstOfLine), connection));

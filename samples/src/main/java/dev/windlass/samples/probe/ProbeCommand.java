@@ -93,8 +93,9 @@ public final class ProbeCommand implements Callable<Integer> {
     private Plan plan() {
         Failure.require(interval.toMillis() >= 1, "--interval must be 1ms or more");
         Failure.require(sizeBytes >= Integer.BYTES && sizeBytes <= 64 << 10, "--size must be from 4B to 64KiB");
-        long pings = duration.plus(interval).minusNanos(1).dividedBy(interval);
-        Failure.require(pings <= MOST_PINGS, "that is over 2,000,000 pings; shorten --duration or lengthen --interval");
-        return new Plan((int) pings, interval, (int) sizeBytes, bulkBytes, timeout.value());
+        Failure.require(
+                duration.dividedBy(interval) <= MOST_PINGS,
+                "that is over 2,000,000 pings; shorten --duration or lengthen --interval");
+        return new Plan(duration, interval, (int) sizeBytes, bulkBytes, timeout.value());
     }
 }

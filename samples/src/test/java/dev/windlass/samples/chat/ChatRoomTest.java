@@ -90,7 +90,7 @@ class ChatRoomTest {
         host.uplink(link);
         host.downlink(link);
         List<String> screen = new ArrayList<>();
-        ChatClient client = new ChatClient(screen::add);
+        ChatClient client = new ChatClient(connection -> {}, screen::add);
         Endpoint endpoint = Endpoint.builder().transport(host).listener(client).open();
         endpoint.start();
         Connection connection =

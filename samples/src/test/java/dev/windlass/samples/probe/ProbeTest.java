@@ -45,10 +45,14 @@ class ProbeTest {
                 .json();
 
         assertEquals(server.serverKey().toString(), json.get("serverKey").getAsString());
-        assertEquals(200, json.getAsJsonObject("reliable").get("delivered").getAsInt());
+        // A busy machine fits fewer pings into the time.
+        int sent = json.getAsJsonObject("pings").get("sent").getAsInt();
+        int answered = json.getAsJsonObject("pings").get("delivered").getAsInt();
+        assertTrue(sent <= 200 && (answered < sent || sent < 100), json::toString);
+        assertEquals(sent, json.getAsJsonObject("reliable").get("delivered").getAsInt());
         assertEquals(100_000, json.getAsJsonObject("bulk").get("echoedBytes").getAsInt());
-        assertEquals(0.2, json.get("loss").getAsDouble(), 0.15);
-        assertTrue(json.get("rttMs").getAsDouble() >= 10);
+        assertEquals(1 - (double) answered / sent, json.get("loss").getAsDouble(), 1e-6);
+        assertTrue(json.getAsJsonObject("reliable").get("minMs").getAsDouble() >= 10);
         assertTrue(json.get("goodputBitsPerSecond").getAsDouble() < 100_000 * 8 / 0.010);
         assertEquals("CLOSED", reason(json));
     }
@@ -60,6 +64,16 @@ class ProbeTest {
             connection.send(message.channel(), message.payload());
         });
         probe(address, "--duration=20ms --interval=2ms --bulk=0").expect(1, "reliable echoes:", "arrived twice");
+    }
+
+    @Test
+    void noticesAServerThatDoesNotEcho() {
+        SocketAddress address = serve(Endpoint.builder(), (connection, message) -> {});
+        JsonObject json = probe(address, "--duration=1ms --timeout=1s")
+                .expect(1, "echoed nothing")
+                .json();
+        assertEquals(1, json.get("loss").getAsDouble());
+        assertTrue(json.get("goodputBitsPerSecond").isJsonNull());
     }
 
     @Test
