@@ -82,6 +82,6 @@ public final class Main {
                     plan.seconds(),
                     options.libraries(workload).stream().map(Library::id).collect(Collectors.joining(",")));
         }
-        System.out.println("Other numbers work too: throughput-BYTES, game-RATE-LOSS, bulk-LOSS, crowd-CLIENTS.");
+        System.out.println("Other numbers work too: throughput-BYTES, game-RATE-LOSS, bulk-LOSS, crowd-N, idle-N.");
     }
 }

@@ -72,13 +72,16 @@ final class Targets {
         never("crowd-3000", Metric.LOST);
         atMost("crowd-3000: CPU over raw UDP's", cpu / median("crowd-3000", RAW, Metric.CPU_PER_PACKET), 2);
         atMost("crowd-3000: CPU over crowd-300's", cpu / own("crowd-300", Metric.CPU_PER_PACKET), 1.5);
-        atMost("idle: empty poll over that with 1", ratio("idle", Metric.EMPTY_POLL, Metric.EMPTY_POLL_ALONE), 1.5);
+        atMost(
+                "idle-10000: empty poll over that with 1",
+                ratio("idle-10000", Metric.EMPTY_POLL, Metric.EMPTY_POLL_ALONE),
+                1.5);
         atMost(
                 "backlog: CPU with over without",
                 ratio("backlog", Metric.CPU_BESIDE_BACKLOG, Metric.CPU_PER_PACKET),
                 1.2);
         atMost("large: 40 MiB over 4 MiB", ratio("large", Metric.LARGE_MILLIS, Metric.SMALL_MILLIS), 12);
-        atMost("idle", Metric.IDLE_HEAP, 16);
+        atMost("idle-10000", Metric.IDLE_HEAP, 16);
         atMost("burst: KiB per connection after it", own("burst", Metric.SETTLED_HEAP), 16);
         never("join", Metric.NOT_JOINED);
         atMost("join", Metric.JOIN_SECONDS, 5);

@@ -21,7 +21,7 @@ public final class Catalog {
     private static final List<Library> ALONE = List.of(WINDLASS);
     private static final Plan SPINNING = Plan.of(3, 1, 0.75);
     private static final Pattern FAMILY =
-            Pattern.compile("(throughput|bulk|crowd)-(\\d{1,5})|game-([1-9]\\d{0,2})-(\\d{1,2})");
+            Pattern.compile("(throughput|bulk|idle|crowd)-(\\d{1,5})|game-([1-9]\\d{0,2})-(\\d{1,2})");
 
     private Catalog() {}
 
@@ -34,11 +34,11 @@ public final class Catalog {
         all.addAll(List.of(crowd(300), crowd(3000)));
         all.add(new Workload("capacity", "The largest crowd", ALONE, Plan.of(1, 0.5, 1.5), Scale::capacity));
         all.add(new Workload("backlog", "300 clients beside a stalled one", ALONE, Plan.of(1, 3, 1), Scale::backlog));
-        all.add(new Workload("idle", "10,000 idle connections", ALONE, Plan.of(1, 2, 2), Footprint::idle));
+        all.add(idle(10_000));
         all.add(new Workload("burst", "Memory around a burst", ALONE, Plan.of(1, 1, 5), Footprint::burst));
         all.add(new Workload("large", "Large messages", ALONE, Plan.of(1, 1.5, 2), LargeMessages::run));
         all.add(new Workload("join", "1,000 clients joining at once", ALONE, Plan.of(3, 0, 0), JoinStorm::run));
-        Plan profiled = Plan.of(1, 3, 0.5).withFlags("-XX:-UseTLAB");
+        Plan profiled = Plan.of(1, 2, 0.5).withFlags("-XX:-UseTLAB");
         all.add(new Workload("garbage-stream", "Garbage", ALONE, profiled, trial -> Garbage.run(trial, 1024)));
         all.add(new Workload("garbage-echo", "Garbage", ALONE, profiled, trial -> Garbage.run(trial, 1)));
         all.addAll(List.of(
@@ -83,6 +83,7 @@ public final class Catalog {
                 switch (parts.group(1)) {
                     case "throughput" -> throughput(within(name, number, 16, 1150));
                     case "bulk" -> bulk(within(name, number, 0, 99));
+                    case "idle" -> idle(within(name, number, 2, Crowd.MOST_CLIENTS));
                     default -> crowd(within(name, number, 1, Crowd.MOST_CLIENTS));
                 });
     }
@@ -104,7 +105,7 @@ public final class Catalog {
                 "game-" + perSecond + "-" + lossPercent,
                 "Game traffic: one-way delay",
                 RELIABLE,
-                Plan.of(3, 4, 5).together(),
+                Plan.of(3, 3, 4).together(),
                 trial -> GameTraffic.run(trial, perSecond, lossPercent / 100.0));
     }
 
@@ -122,11 +123,16 @@ public final class Catalog {
                 "crowd-" + clients,
                 "A crowd on one server thread",
                 List.of(WINDLASS, RAW),
-                Plan.of(3, 2, 1.5),
+                Plan.of(3, 1, 1.5),
                 trial -> Scale.crowd(trial, clients));
     }
 
+    private static Workload idle(int count) {
+        return new Workload(
+                "idle-" + count, "Idle connections", ALONE, Plan.of(1, 2, 2), trial -> Footprint.idle(trial, count));
+    }
+
     private static Workload micro(String name, String method) {
-        return new Workload("jmh-" + name, "JMH", ALONE, Plan.of(1, 1, 0.9), trial -> Jmh.run(trial, method));
+        return new Workload("jmh-" + name, "JMH", ALONE, Plan.of(1, 0.9, 0.6), trial -> Jmh.run(trial, method));
     }
 }

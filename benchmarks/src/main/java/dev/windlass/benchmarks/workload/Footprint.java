@@ -11,12 +11,11 @@ import org.HdrHistogram.Histogram;
 
 /** What connections cost while they do nothing. Both ends are in this JVM, so memory is the mean of the two. */
 final class Footprint {
-    private static final int IDLE_CONNECTIONS = 10_000;
     private static final int BURST_CONNECTIONS = 128;
     private static final int BURST_MESSAGES = 512;
     private static final int SIZE_BYTES = 1024;
 
-    private final Sequence echoes = new Sequence(IDLE_CONNECTIONS, SIZE_BYTES);
+    private final Sequence echoes = new Sequence(Crowd.MOST_CLIENTS, SIZE_BYTES);
     private final byte[] message = Messages.blank(SIZE_BYTES);
     private final WindlassCrowd crowd;
     private final Readings readings = new Readings();
@@ -26,23 +25,23 @@ final class Footprint {
         crowd = new WindlassCrowd(trial, (client, size, number, stamp) -> echoes.onMessage(client, size, number));
     }
 
-    static Readings idle(Trial trial) {
-        return new Footprint(trial).measureIdle(trial);
+    static Readings idle(Trial trial, int connections) {
+        return new Footprint(trial).measureIdle(trial, connections);
     }
 
     static Readings burst(Trial trial) {
         return new Footprint(trial).measureBurst(trial);
     }
 
-    private Readings measureIdle(Trial trial) {
+    private Readings measureIdle(Trial trial, int connections) {
         crowd.growTo(1);
         readings.add(Metric.EMPTY_POLL_ALONE, emptyPollMicros());
         long baseline = Meters.retainedBytes();
-        crowd.growTo(IDLE_CONNECTIONS);
+        crowd.growTo(connections);
         // A connection that has never carried a message has not yet made its streams.
-        for (int client = 0; client < IDLE_CONNECTIONS; client++) {
+        for (int client = 0; client < connections; client++) {
             send(client, 0, 1);
-            if (client % 250 == 249) {
+            if (client % 250 == 249 || client == connections - 1) {
                 awaitEchoes();
             }
         }
@@ -56,7 +55,7 @@ final class Footprint {
                 .add(Metric.IDLE_PACKETS, datagrams * 1e9 / trial.sampleNanos())
                 .add(Metric.CPU_PER_PACKET, cpuNanos / 1e3 / datagrams)
                 .add(Metric.EMPTY_POLL, emptyPollMicros())
-                .add(Metric.IDLE_HEAP, kibPerConnection(baseline, IDLE_CONNECTIONS - 1));
+                .add(Metric.IDLE_HEAP, kibPerConnection(baseline, connections - 1));
     }
 
     private Readings measureBurst(Trial trial) {
