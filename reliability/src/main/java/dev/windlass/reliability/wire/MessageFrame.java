@@ -104,6 +104,9 @@ public final class MessageFrame {
             if (stream < 0 || number < 0) {
                 throw new ProtocolViolation("a neighbour frame has no neighbour");
             }
+            if (number == WireReader.VARINT_BOUND) {
+                throw new ProtocolViolation("a message's number is out of range");
+            }
         } else {
             stream = StreamId.checked((type >> 3 & 0xF) << 8 | ((type & CHANNEL) == 0 ? 0 : in.readByte()));
             tracked = (type & TRACKED) != 0;

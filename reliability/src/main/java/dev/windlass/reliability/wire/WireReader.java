@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** Reads what {@link WireWriter} wrote. Whatever is cut short or out of range is a {@link ProtocolViolation}. */
 public final class WireReader {
     /** Varints stay below this, so that adding two cannot overflow. */
-    private static final long VARINT_BOUND = 1L << 62;
+    static final long VARINT_BOUND = 1L << 62;
 
     private final byte[] bytes;
     private int position;
