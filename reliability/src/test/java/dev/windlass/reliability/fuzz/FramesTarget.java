@@ -174,7 +174,7 @@ public final class FramesTarget {
 
     private void sendAsVictim() {
         Connection connection = arena.program.connection;
-        Delivery delivery = Delivery.values()[in.below(5)];
+        Delivery delivery = in.oneOf(Delivery.values());
         int form = in.u8();
         Channel channel = Channel.of(CHANNELS[form & 3], delivery).withPriority(form >> 2 & 1);
         channel = (form & 8) == 0 ? channel : channel.withExpiry(Duration.ofMillis(40));

@@ -47,7 +47,7 @@ final class Handshakes {
     static void sendAsVictim(Input in, Connection connection) {
         if (connection != null) {
             try {
-                connection.send(Delivery.values()[in.below(5)], new byte[in.u8() * 40]);
+                connection.send(in.oneOf(Delivery.values()), new byte[in.u8() * 40]);
             } catch (IllegalArgumentException e) {
                 if (!e.getMessage().contains("the peer's maxMessageSize")) {
                     throw e;

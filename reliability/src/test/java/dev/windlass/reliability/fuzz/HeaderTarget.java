@@ -22,7 +22,7 @@ public final class HeaderTarget {
             return;
         }
         long id = header.packetId(largestSeen);
-        long range = 1L << 8 * header.packetIdBytes();
+        long range = 1L << (8 * header.packetIdBytes());
         boolean atAnEnd = id < range || id > Long.MAX_VALUE - range;
         Arena.check(id >= 0 && Math.abs(id - largestSeen - 1) <= (atAnEnd ? range : range / 2), "a far packet ID");
         ByteBuffer again = ByteBuffer.allocate(header.length()).order(order);

@@ -23,6 +23,10 @@ final class Input {
         return u8() % bound;
     }
 
+    <T> T oneOf(T[] choices) {
+        return choices[below(choices.length)];
+    }
+
     boolean flag() {
         return below(2) == 1;
     }

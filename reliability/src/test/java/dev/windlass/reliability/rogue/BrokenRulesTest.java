@@ -32,6 +32,7 @@ class BrokenRulesTest {
     private static final byte[] ONE = new byte[1];
     private static final byte[] TEN = new byte[10];
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
     private record Breach(String name, String words, byte[] frames) {}
 
     private static final List<Breach> BREACHES = List.of(

@@ -21,7 +21,7 @@ public final class Bytes {
 
     public Bytes fixed(long value, int count) {
         for (int i = count - 1; i >= 0; i--) {
-            u8((int) (value >>> 8 * i));
+            u8((int) (value >>> (8 * i)));
         }
         return this;
     }
