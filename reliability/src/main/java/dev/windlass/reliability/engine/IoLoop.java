@@ -177,6 +177,8 @@ final class IoLoop {
             stop(failure);
             return;
         }
+        long startNanos = commons.clock.getAsLong();
+        commons.pollGap.onPoll(startNanos - expectedBackNanos, startNanos);
         synchronized (commons.lock) {
             commons.agenda.setSleeping(false);
         }

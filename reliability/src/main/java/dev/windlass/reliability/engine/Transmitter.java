@@ -9,7 +9,6 @@ import dev.windlass.reliability.session.Session;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Objects;
 
 /** Gives each connection that has something to send a turn at the transport, then sets its timer. */
@@ -76,7 +75,8 @@ final class Transmitter {
             }
             int length = datagram.remaining();
             if (transport.send(datagram, to) == SendResult.BLOCKED) {
-                route.blocked = Arrays.copyOf(datagram.array(), length);
+                route.blocked = new byte[length];
+                datagram.clear().get(route.blocked);
                 route.blockedSinceNanos = nowNanos;
                 synchronized (commons.lock) {
                     rest(route, nowNanos + BLOCKED_RETRY_NANOS);

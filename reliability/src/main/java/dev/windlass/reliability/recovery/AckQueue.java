@@ -82,9 +82,9 @@ public final class AckQueue {
     /** Notes that an ack went in this packet. One that returns credit is repeated like one that is waited for. */
     public void onSent(SentPacket packet, boolean returnsCredit, long nowNanos) {
         repeatUntilOwnPacketId = returnsCredit ? packet.id : repeatUntilOwnPacketId;
-        packet.largestTold = ranges.largest();
+        packet.largestTold = ranges.fitInFrame() ? ranges.largest() : -1;
         lastSentNanos = nowNanos;
-        dueNanos = Nanos.NEVER;
+        dueNanos = ranges.onTold() ? nowNanos : Nanos.NEVER;
         waitingPackets = 0;
         waitingBytes = 0;
     }

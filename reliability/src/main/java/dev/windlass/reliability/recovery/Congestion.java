@@ -11,29 +11,42 @@ public final class Congestion {
     private static final long SHORTEST_ROUND_NANOS = 5 * Nanos.MILLISECOND;
     private static final long EPOCH_NANOS = 3 * Nanos.SECOND;
 
-    /** The target queue is 10 ms at 20 Mbit/s, and goes as the inverse square root of the rate up to 15 ms. */
-    private static final double TARGET_SECONDS = 0.010;
+    /** The target queue is 13 ms at 20 Mbit/s, and goes as the inverse square root of the rate up to 15 ms. */
+    private static final double TARGET_SECONDS = 0.013;
 
+    private static final double POLL_GAP_SHARE = 0.25;
     private static final double TARGET_RATE = 2.5e6;
     private static final double LONGEST_TARGET_SECONDS = 0.015;
 
     private final RttEstimator rtt;
     private final int packetBytes;
+    private final PollGap ownPollGap;
     private final OverflowDetector overflow = new OverflowDetector();
     private QueueDelay queue = new QueueDelay();
     private long windowBytes;
     private boolean starting = true;
+
+    /** Whether the start has met a queue, which the end of the round will show to be standing or passing. */
+    private boolean cautious;
+
     private long roundStartNanos;
     private long roundBytes;
     private long peakBytes;
     private int emptyRounds;
-    private long overflowedAtBytes;
+    /** The window that got through when a queue last overflowed, or 0 once it has been passed. */
+    private long ceilingBytes;
+
+    /** Whether the queue overflowed before it reached the target, so that it has no room for bursts. */
+    private boolean shallow;
+
     private long epochEndNanos;
+    private long peerPollGapNanos;
 
     /** While not 0, the window that empties the queue, so that the delay without one can be seen. */
     private long drainBytes;
 
-    Congestion(RttEstimator rtt, int packetBytes, long nowNanos) {
+    Congestion(RttEstimator rtt, int packetBytes, PollGap ownPollGap, long nowNanos) {
+        this.ownPollGap = ownPollGap;
         this.rtt = rtt;
         this.packetBytes = packetBytes;
         windowBytes = Math.max(INITIAL_BYTES, leastBytes());
@@ -47,12 +60,17 @@ public final class Congestion {
 
     /** Returns the pace, which is above a window a round trip so that the window stays in charge. */
     public double bytesPerNano() {
-        return (starting ? 2.0 : 1.25) * windowBytes / Math.max(rtt.smoothedNanos(), 1000);
+        double gain = starting && !cautious ? 2 : shallow ? 1.03 : 1.25;
+        return gain * windowBytes / Math.max(rtt.smoothedNanos(), 1000);
     }
 
-    /** Returns the queue that the last few packets met. */
-    public long queueNanos() {
-        return queue.recentNanos();
+    /** Returns the queue that the last few packets met, beyond what the peer's polling explains. */
+    long queueNanos() {
+        return Math.max(queue.recentNanos(4, peerPollGapNanos), queue.recentNanos(2, peerPollGapNanos) / 2);
+    }
+
+    void onPeerPollGap(long gapNanos) {
+        peerPollGapNanos = gapNanos;
     }
 
     /** Starts over after the peer has moved. */
@@ -73,7 +91,7 @@ public final class Congestion {
         roundBytes += packet.sizeBytes;
         peakBytes = Math.max(peakBytes, packet.inFlightBytes);
         if (starting && windowBytes < 2 * peakBytes) {
-            setWindow(windowBytes + packet.sizeBytes);
+            setWindow(windowBytes + (cautious ? packet.sizeBytes / 8 : packet.sizeBytes));
         }
     }
 
@@ -91,10 +109,12 @@ public final class Congestion {
         if (starting && roundTripNanos > 0) {
             // A round's minimum would show the queue a whole doubling too late.
             double rate = packet.inFlightBytes * 1e9 / roundTripNanos;
-            double excessBytes = rate * queue.recentNanos() / 1e9 - targetBytes(rate);
-            if (excessBytes > 0) {
+            double targetBytes = targetBytes(rate);
+            cautious = rate * queue.recentNanos(1, 0) / 1e9 > targetBytes / 3;
+            if (rate * queue.recentNanos(2, peerPollGapNanos / 2) / 1e9 > targetBytes) {
                 starting = false;
-                setWindow(Math.min(windowBytes, packet.inFlightBytes - (long) excessBytes));
+                double queuedBytes = rate * queue.recentNanos(2, 0) / 1e9;
+                setWindow(Math.min(windowBytes, (long) (packet.inFlightBytes - queuedBytes + targetBytes)));
             }
         }
         if (packet.sentNanos > roundStartNanos
@@ -109,25 +129,35 @@ public final class Congestion {
         double targetBytes = targetBytes(rate);
         double queuedBytes = rate * queue.endRound() / 1e9;
         boolean inUse = peakBytes >= windowBytes * 3 / 4;
-        double keep = overflow.endRound(inUse || starting && peakBytes >= windowBytes / 3, nowNanos);
+        boolean nearCeiling = windowBytes > ceilingBytes * 9 / 10 && ceilingBytes > 0;
+        double keep = overflow.endRound(inUse || (starting && peakBytes >= windowBytes / 3), !nearCeiling, nowNanos);
+        if (overflow.wasInVain()) {
+            ceilingBytes = 0;
+            shallow = false;
+        }
         if (drainBytes > 0) {
             drainBytes = 0;
         } else if (keep < 1) {
             starting = false;
             emptyRounds = 0;
-            overflowedAtBytes = Math.min(windowBytes, peakBytes);
-            setWindow((long) Math.min(overflowedAtBytes * keep, peakBytes - queuedBytes + targetBytes));
-        } else if (queuedBytes > targetBytes) {
+            shallow = queuedBytes < targetBytes;
+            ceilingBytes = (long) (Math.min(windowBytes, peakBytes) * keep);
+            setWindow((long) Math.min(ceilingBytes * 0.9, peakBytes - queuedBytes + targetBytes));
+        } else if (queuedBytes > (starting ? targetBytes / 2 : targetBytes)) {
             starting = false;
+            shallow = false;
             emptyRounds = 0;
             setWindow(Math.min(windowBytes, (long) (peakBytes - queuedBytes + targetBytes)));
         } else if (!starting && windowBytes < 2 * peakBytes) {
-            emptyRounds = queuedBytes < targetBytes / 4 ? emptyRounds + 1 : 0;
+            emptyRounds = queuedBytes < targetBytes / 2 ? emptyRounds + 1 : 0;
             setWindow(windowBytes + (long) growthBytes(targetBytes - queuedBytes));
         }
         if (nowNanos >= epochEndNanos) {
             epochEndNanos = nowNanos + Math.max(EPOCH_NANOS, 12 * rtt.smoothedNanos());
             queue.endEpoch();
+            if (inUse) {
+                overflow.onEpoch();
+            }
             if (inUse && queuedBytes > targetBytes / 4) {
                 drainBytes =
                         Math.max(leastBytes(), Math.min(windowBytes * 3 / 4, windowBytes - (long) (4 * targetBytes)));
@@ -139,17 +169,25 @@ public final class Congestion {
     }
 
     private double growthBytes(double shortfallBytes) {
-        if (windowBytes < overflowedAtBytes * 21 / 20 && windowBytes > overflowedAtBytes * 3 / 4) {
-            return Math.min(shortfallBytes / 2, windowBytes / 50.0 + packetBytes / 2.0);
+        if (windowBytes < ceilingBytes * 11 / 10) {
+            // Quickly back to where it overflowed, slowly across, and quickly again once it is clear that there is
+            // room.
+            double stepBytes =
+                    Math.min(Math.abs(ceilingBytes - windowBytes) / 2.0, windowBytes / 4.0) + windowBytes / 100.0;
+            emptyRounds = Math.min(emptyRounds, 2);
+            return emptyRounds == 0 ? Math.min(stepBytes, shortfallBytes / 2) : stepBytes + packetBytes / 4.0;
         }
+        ceilingBytes = 0;
         // While the queue stays empty the link has room, and nothing says how much: speed up.
-        double searchBytes = emptyRounds < 3 ? 0 : windowBytes * Math.min(0.25, 0.04 * (emptyRounds - 2));
+        double searchBytes = emptyRounds < 3 ? 0 : windowBytes * Math.min(0.25, 0.05 * (emptyRounds - 2));
         return Math.max(Math.min(shortfallBytes / 2, windowBytes / 2.0), searchBytes);
     }
 
     private double targetBytes(double bytesPerSecond) {
         double sublinear = TARGET_SECONDS * Math.sqrt(bytesPerSecond * TARGET_RATE);
-        return 2 * packetBytes + Math.min(sublinear, LONGEST_TARGET_SECONDS * bytesPerSecond);
+        // Ends that poll send and acknowledge in lumps, which need some queue to keep the link busy between them.
+        double lumps = POLL_GAP_SHARE * (ownPollGap.nanos() + peerPollGapNanos) / 1e9 * bytesPerSecond;
+        return 2 * packetBytes + Math.max(lumps, Math.min(sublinear, LONGEST_TARGET_SECONDS * bytesPerSecond));
     }
 
     private long leastBytes() {

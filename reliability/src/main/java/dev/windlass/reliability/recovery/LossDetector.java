@@ -105,6 +105,9 @@ public final class LossDetector {
         if (largest >= sent.nextId()) {
             throw new ProtocolViolation("an ack names packet " + largest + ", which was never sent");
         }
+        if (ack.isExtended()) {
+            congestion.onPeerPollGap(ack.pollGapNanos());
+        }
         for (int wrong = reordering.onAck(ack, rtt.smoothedNanos(), nowNanos); wrong > 0; wrong--) {
             lossMeter.onFoundAgain();
             congestion.onFoundAgain();

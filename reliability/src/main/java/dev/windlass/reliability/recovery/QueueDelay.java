@@ -29,16 +29,16 @@ final class QueueDelay {
         roundSamples++;
     }
 
-    /** Returns the queue that the last few packets all met, beyond what noise explains. */
-    long recentNanos() {
-        if (samples < RECENT_SAMPLES) {
+    /** Returns the queue that the last one to four samples all met, beyond what noise or a poll gap explains. */
+    long recentNanos(int count, long pollGapNanos) {
+        if (samples < count) {
             return 0;
         }
         long lowest = Long.MAX_VALUE;
-        for (long sample : recent) {
-            lowest = Math.min(lowest, sample);
+        for (int age = 1; age <= count; age++) {
+            lowest = Math.min(lowest, recent[(int) ((samples - age) % RECENT_SAMPLES)]);
         }
-        return Math.max(0, lowest - baseNanos() - 2 * noiseNanos);
+        return Math.max(0, lowest - baseNanos() - Math.max(2 * noiseNanos, pollGapNanos));
     }
 
     int roundSamples() {

@@ -18,9 +18,10 @@ public final class Redundancy {
     private double tokens;
     private long updatedNanos;
     private int copies = 1;
-    private int allowedCopies = MOST_COPIES;
+    private int allowedCopies = 2;
     private long holdNanos = FIRST_HOLD_NANOS;
     private long raiseAtNanos;
+    private long queuedNanos;
     private boolean queueing;
 
     public Redundancy(PathEstimates path, int bytesPerSecond) {
@@ -34,11 +35,14 @@ public final class Redundancy {
         double loss = path.loss().rate();
         if (loss < LEAST_LOSS || mostTokens == 0) {
             copies = 1;
+            allowedCopies = Math.min(allowedCopies, 2);
+            raiseAtNanos = Math.max(raiseAtNanos, nowNanos + stepNanos());
         } else if (nowNanos > updatedNanos) {
             tokens = Math.min(mostTokens, tokens + bytesPerNano * (nowNanos - updatedNanos));
             updatedNanos = nowNanos;
-            followQueue(nowNanos);
-            copies = queueing ? 1 : Math.min(allowedCopies, copiesFor(loss));
+            int wanted = copiesFor(loss);
+            followQueue(wanted, nowNanos);
+            copies = queueing ? 1 : Math.min(allowedCopies, wanted);
         }
     }
 
@@ -80,17 +84,28 @@ public final class Redundancy {
         return path.rtt().smoothedNanos() * 9 / 8 + 20 * Nanos.MILLISECOND;
     }
 
-    /** Repeats that fill the link do harm: halve them, and wait longer each time before trying more again. */
-    private void followQueue(long nowNanos) {
+    /**
+     * Repeats that fill the link do harm, so copies are added one at a time, each after the last has shown no queue. A
+     * queue halves them, and the wait before trying more again grows each time.
+     */
+    private void followQueue(int wanted, long nowNanos) {
         queueing = path.congestion().queueNanos() > (queueing ? QUEUE_LIMIT_NANOS / 2 : QUEUE_LIMIT_NANOS);
         if (queueing && copies > 1) {
             allowedCopies = copies / 2;
+            holdNanos = nowNanos - queuedNanos > 2 * LONGEST_HOLD_NANOS
+                    ? FIRST_HOLD_NANOS
+                    : Math.min(8 * holdNanos, LONGEST_HOLD_NANOS);
+            queuedNanos = nowNanos;
             raiseAtNanos = nowNanos + holdNanos;
-            holdNanos = Math.min(4 * holdNanos, LONGEST_HOLD_NANOS);
-        } else if (!queueing && nowNanos >= raiseAtNanos) {
-            allowedCopies = Math.min(allowedCopies + 1, MOST_COPIES);
-            holdNanos = allowedCopies == MOST_COPIES ? FIRST_HOLD_NANOS : holdNanos;
-            raiseAtNanos = nowNanos + FIRST_HOLD_NANOS / 2;
+        } else if (queueing) {
+            raiseAtNanos = Math.max(raiseAtNanos, nowNanos + stepNanos());
+        } else if (nowNanos >= raiseAtNanos) {
+            allowedCopies = Math.min(allowedCopies, wanted) + 1;
+            raiseAtNanos = nowNanos + stepNanos();
         }
+    }
+
+    private long stepNanos() {
+        return path.rtt().smoothedNanos() + 150 * Nanos.MILLISECOND;
     }
 }

@@ -3,6 +3,7 @@ package dev.windlass.reliability.session;
 import dev.windlass.reliability.channel.Buffers;
 import dev.windlass.reliability.channel.Counters;
 import dev.windlass.reliability.channel.Outgoing;
+import dev.windlass.reliability.recovery.PollGap;
 import dev.windlass.reliability.support.MemoryAccount;
 import java.security.SecureRandom;
 import java.util.function.LongSupplier;
@@ -22,6 +23,7 @@ public final class Commons {
     public final Workspace workspace;
     public final Agenda agenda;
     public final Roster roster;
+    public final PollGap pollGap = new PollGap();
     final Outgoing outgoing = new Outgoing();
 
     /** Whether callbacks run on an executor, which may fall behind the I/O thread. */

@@ -13,6 +13,7 @@ import dev.windlass.reliability.recovery.PathEstimates;
 import dev.windlass.reliability.recovery.Redundancy;
 import dev.windlass.reliability.recovery.SentPacket;
 import dev.windlass.reliability.support.Flight;
+import dev.windlass.reliability.wire.AckFrame;
 import dev.windlass.reliability.wire.CloseFrame;
 import dev.windlass.reliability.wire.FrameType;
 import dev.windlass.reliability.wire.Limits;
@@ -94,7 +95,7 @@ final class OutboundPath implements LossDetector.Outcomes {
         boolean work = packer.hasWork();
         boolean windowOpen = detector.inFlightBytes() < path.congestion().windowBytes();
         redundancy.update(nowNanos);
-        boolean flowing = windowOpen && ((!work && redundancy.copies() == 1) || pacer.isReady(nowNanos));
+        boolean flowing = windowOpen && (!work || pacer.isReady(nowNanos));
         packer.setCopies(flowing ? redundancy.copies() : 1);
         waitsForPace = work && windowOpen && !flowing;
 
@@ -109,9 +110,7 @@ final class OutboundPath implements LossDetector.Outcomes {
         if ((messages || control || repeats) && write(control, messages, express, nowNanos)) {
             return true;
         }
-        if (!waitsForPace) {
-            pacer.onRest();
-        }
+        pacer.onStop(work && !flowing, nowNanos);
         // A probe whose messages turned out to be acknowledged or held goes as a ping.
         return probe && write(true, false, false, nowNanos);
     }
@@ -135,7 +134,7 @@ final class OutboundPath implements LossDetector.Outcomes {
             close.write(out);
         }
         int beforeAck = out.position();
-        if (writeAck(nowNanos) && out.room() < 0) {
+        if (writeAck(false, nowNanos) && out.room() < 0) {
             out.rewind(beforeAck);
         }
         inbox.owedReceipts().write(out, packet);
@@ -195,7 +194,7 @@ final class OutboundPath implements LossDetector.Outcomes {
     private boolean write(boolean control, boolean messages, boolean express, long nowNanos) {
         SentPacket packet = writer.begin(nowNanos);
         int start = out.position();
-        boolean acking = (control || acks.isWorthSending()) && writeAck(nowNanos);
+        boolean acking = (control || acks.isWorthSending()) && writeAck(!messages, nowNanos);
         if (responseOwed) {
             responseOwed = false;
             FrameType.writeWord(out, FrameType.RESPONSE, response);
@@ -254,12 +253,17 @@ final class OutboundPath implements LossDetector.Outcomes {
         return detector.wantsProbe() || (packetsSinceAsking >= ASK_EVERY_PACKETS && detector.inFlightBytes() == 0);
     }
 
-    private boolean writeAck(long nowNanos) {
+    /** The poll gap costs bytes, so it goes only where there are some to spare or they are spent already. */
+    private boolean writeAck(boolean alone, long nowNanos) {
         if (!acks.canAck()) {
             return false;
         }
-        acks.fill(commons.workspace.ack, nowNanos, commons.clock.toOuter(nowNanos), inbox.backlogUnits());
-        commons.workspace.ack.write(out);
+        AckFrame frame = commons.workspace.ack;
+        acks.fill(frame, nowNanos, commons.clock.toOuter(nowNanos), inbox.backlogUnits());
+        if (alone || frame.isExtended()) {
+            frame.setPollGap(commons.pollGap.nanos());
+        }
+        frame.write(out);
         return true;
     }
 

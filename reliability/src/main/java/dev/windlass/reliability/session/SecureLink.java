@@ -21,7 +21,7 @@ final class SecureLink {
 
     SecureLink(Session session, Agreement agreement, long nowNanos) {
         this.session = session;
-        path = PathEstimates.of(agreement.rttGuessNanos(), session.datagramBytes(), nowNanos);
+        path = PathEstimates.of(agreement.rttGuessNanos(), session.datagramBytes(), session.commons.pollGap, nowNanos);
         liveness = new Liveness(
                 session.commons.settings.idleTimeout().toNanos(),
                 agreement.peer().idleTimeoutMillis() * Nanos.MILLISECOND,

@@ -8,7 +8,7 @@ package dev.windlass.reliability.wire;
  * largest    varint
  * delay      varint, in 2^14 ns: how long ago "largest" arrived
  * stamp      2 bytes, in 2^18 ns: the sender's clock
- * if x:      backlog varint, count varint, and count times (gap less one, length less one) as varints
+ * if x:      backlog varint, poll gap varint (ms), count varint, and count times (gap less one, length less one) as varints
  * </pre>
  */
 public final class AckFrame {
@@ -18,6 +18,7 @@ public final class AckFrame {
     private static final int DELAY_SHIFT = 14;
     private static final int EXTENDED = 0x20;
     private static final int LONG_RANGE = 31;
+    private static final int MOST_POLL_GAP_MILLIS = 127;
 
     private final long[] lows = new long[MAX_RANGES];
     private final long[] highs = new long[MAX_RANGES];
@@ -25,13 +26,25 @@ public final class AckFrame {
     private long delayNanos;
     private int stamp;
     private int backlogUnits;
+    private int pollGapMillis;
 
     /** Starts a frame to be written. */
     public void begin(long delayNanos, long clockNanos, int backlogUnits) {
         this.delayNanos = delayNanos;
         this.stamp = (int) (clockNanos >> STAMP_SHIFT) & 0xFFFF;
         this.backlogUnits = backlogUnits;
+        pollGapMillis = 0;
         ranges = 0;
+    }
+
+    /** Says how long datagrams may wait at this end before they are read. Any but 0 makes the frame extended. */
+    public void setPollGap(long gapNanos) {
+        pollGapMillis = (int) Math.min(gapNanos / 1_000_000, MOST_POLL_GAP_MILLIS);
+    }
+
+    /** Returns whether the frame has the fields that a plain one leaves out. */
+    public boolean isExtended() {
+        return ranges > 1 || backlogUnits > 0 || pollGapMillis > 0;
     }
 
     /** Adds a range below the others, and not touching them. */
@@ -42,7 +55,7 @@ public final class AckFrame {
 
     /** Writes the frame: under 400 bytes, since no gap between accepted packets reaches 2^32. */
     public void write(WireWriter out) {
-        boolean extended = ranges > 1 || backlogUnits > 0;
+        boolean extended = isExtended();
         long first = highs[0] - lows[0];
         out.writeByte(FrameType.ACK | (extended ? EXTENDED : 0) | (int) Math.min(first, LONG_RANGE));
         out.writeVarint(highs[0]);
@@ -53,6 +66,7 @@ public final class AckFrame {
         }
         if (extended) {
             out.writeVarint(backlogUnits);
+            out.writeVarint(pollGapMillis);
             out.writeVarint(ranges - 1);
             for (int i = 1; i < ranges; i++) {
                 out.writeVarint(lows[i - 1] - highs[i] - 2);
@@ -69,8 +83,10 @@ public final class AckFrame {
         ranges = 0;
         readRange(high, first == LONG_RANGE ? first + in.readVarint() : first);
         backlogUnits = 0;
+        pollGapMillis = 0;
         if ((type & EXTENDED) != 0) {
             backlogUnits = in.readVarint(Integer.MAX_VALUE, "a backlog");
+            pollGapMillis = in.readVarint(MOST_POLL_GAP_MILLIS, "a poll gap");
             for (int more = in.readVarint(MAX_RANGES - 1, "the count of further ack ranges"); more > 0; more--) {
                 readRange(lows[ranges - 1] - 2 - in.readVarint(), in.readVarint());
             }
@@ -107,6 +123,10 @@ public final class AckFrame {
 
     public long delayNanos() {
         return delayNanos;
+    }
+
+    public long pollGapNanos() {
+        return pollGapMillis * 1_000_000L;
     }
 
     public int stamp() {

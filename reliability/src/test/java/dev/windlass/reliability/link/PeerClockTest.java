@@ -1,0 +1,75 @@
+package dev.windlass.reliability.link;
+
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.windlass.core.spi.TransportProvider;
+import dev.windlass.core.spi.VirtualTransport;
+import dev.windlass.reliability.Connection;
+import dev.windlass.reliability.Delivery;
+import dev.windlass.testkit.Bench;
+import dev.windlass.testkit.Link;
+import dev.windlass.testkit.SimHost;
+import java.lang.reflect.Proxy;
+import java.util.function.BiFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PeerClockTest {
+    private static final Link PATH = Link.perfect().withDelay(Bench.ms(40)).withJitter(Bench.ms(5));
+
+    @ParameterizedTest
+    @CsvSource({"60, 0, 2", "20, 200, 3", "60, -500, 3", "0, 0, 15", "0, 100, 15"})
+    void theEstimateIsWithinTwoMillisecondsAndNeverRunsBackwards(int perSecond, int driftPpm, int settleSeconds) {
+        for (long seed = 1; seed <= 3; seed++) {
+            Pair pair = new Pair(
+                    seed, PATH, builder -> builder, host -> skewed(host, Long.MAX_VALUE - 20_000 * Bench.MS, driftPpm));
+            if (perSecond > 0) {
+                pair.bench.tick(perSecond, () -> pair.toServer.send(Delivery.UNRELIABLE, new byte[20]));
+            }
+            long last = pair.toServer.peerNanoTime();
+            double worstMs = 0;
+            for (int step = 0; step < 9000; step++) {
+                pair.run(10);
+                long estimate = pair.toServer.peerNanoTime();
+                assertTrue(estimate - last >= 0, "it ran backwards");
+                last = estimate;
+                if (step >= settleSeconds * 100) {
+                    worstMs = Math.max(worstMs, Math.abs(estimate - pair.server.nanoTime()) / 1e6);
+                    worstMs = Math.max(worstMs, Math.abs(pair.toClient.peerNanoTime() - pair.client.nanoTime()) / 1e6);
+                }
+            }
+            assertTrue(worstMs <= 2, "seed " + seed + ": " + worstMs + " ms");
+        }
+    }
+
+    @Test
+    void itIsUnknownBeforeThePeerAnswers() {
+        Pair pair = new Pair(1, PATH);
+        Connection early = pair.client.connect("server:7777");
+        assertThrows(IllegalStateException.class, early::peerNanoTime);
+    }
+
+    /** Gives a host a clock with another origin and rate. */
+    private static TransportProvider skewed(SimHost host, long originNanos, int driftPpm) {
+        return proxy(
+                TransportProvider.class,
+                host,
+                (name, result) -> result instanceof VirtualTransport transport
+                        ? proxy(
+                                VirtualTransport.class,
+                                transport,
+                                (call, value) -> call.equals("nanoTime")
+                                        ? (Object) (originNanos + (long) value + (long) value * driftPpm / 1_000_000)
+                                        : value)
+                        : result);
+    }
+
+    private static <T> T proxy(Class<T> type, T target, BiFunction<String, Object, Object> change) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (self, method, arguments) -> change.apply(method.getName(), method.invoke(target, arguments))));
+    }
+}
