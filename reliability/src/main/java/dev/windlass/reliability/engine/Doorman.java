@@ -54,7 +54,7 @@ final class Doorman {
         Agreement pending = admission.find(localId);
         if (pending == null) {
             boolean answerable = RouteTable.isInbound(localId) && workspace.inbound.limit() > Resets.PACKET_BYTES;
-            byte[] reset = answerable ? resets.answer(localId, nowNanos) : null;
+            byte[] reset = answerable ? resets.answer(localId, from, nowNanos) : null;
             if (reset != null) {
                 transmitter.sendLoose(reset, from);
             }

@@ -11,7 +11,6 @@ import dev.windlass.reliability.wire.WireReader;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +101,8 @@ final class Router {
         if (datagram.limit() != Resets.PACKET_BYTES) {
             return false;
         }
-        byte[] token = Arrays.copyOfRange(datagram.array(), PacketHeader.MIN_LENGTH, Resets.PACKET_BYTES);
+        byte[] token = new byte[Resets.PACKET_BYTES - PacketHeader.MIN_LENGTH];
+        datagram.get(PacketHeader.MIN_LENGTH, token);
         synchronized (commons.lock) {
             Session session = routes.findByResetToken(token);
             if (session != null) {
@@ -112,6 +112,7 @@ final class Router {
         }
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // The workspace allocates it.
     private WireReader body() {
         return ClearPacket.read(header, datagram.array(), datagram.limit());
     }

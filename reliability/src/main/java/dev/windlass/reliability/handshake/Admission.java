@@ -131,7 +131,9 @@ public final class Admission {
                 Hello.prologue(),
                 X25519.newPrivateKey(random),
                 Objects.requireNonNull(entry.hello).noise(),
-                parameters.forConnection(localId, resets.token(localId)).write());
+                parameters
+                        .forConnection(localId, resets.token(localId, entry.address))
+                        .write());
         entry.hello = null;
         if (result == null) {
             return null;

@@ -2,14 +2,19 @@ package dev.windlass.reliability.handshake;
 
 import dev.windlass.core.PacketHeader;
 import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.Addresses;
 import dev.windlass.reliability.wire.PacketType;
 import dev.windlass.reliability.wire.Parameters;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a client that the server no longer knows its connection. The token derives from the server's identity, so it
- * survives a restart. Anyone can ask for the token of an unused ID, so they are given out slowly.
+ * survives a restart. It also covers the client's address, or anyone could get a live connection's token from another
+ * server with the same identity. A client that has moved since its handshake therefore times out instead.
  */
 public final class Resets {
     /** The size of a reset: less than any sealed packet's, so it neither amplifies nor provokes another. */
@@ -26,17 +31,19 @@ public final class Resets {
     }
 
     /** Returns the answer to a sealed packet for an unknown connection, or null if too many were sent of late. */
-    public byte @Nullable [] answer(int connectionId, long nowNanos) {
+    public byte @Nullable [] answer(int connectionId, SocketAddress client, long nowNanos) {
         if (nextNanos > nowNanos) {
             return null;
         }
         nextNanos = Math.max(nextNanos, nowNanos - BURST * INTERVAL_NANOS) + INTERVAL_NANOS;
         ByteBuffer out = ByteBuffer.allocate(PACKET_BYTES);
         PacketHeader.write(out, PacketType.RESET, connectionId, 0, 1);
-        return out.put(token(connectionId)).array();
+        return out.put(token(connectionId, client)).array();
     }
 
-    byte[] token(int connectionId) {
-        return tokens.of(connectionId);
+    byte[] token(int connectionId, SocketAddress client) {
+        // Other kinds of address name a transport's own session, which does not outlast a restart.
+        String address = client instanceof InetSocketAddress ? Addresses.describe(client) : "";
+        return tokens.of(connectionId, address.getBytes(StandardCharsets.UTF_8));
     }
 }

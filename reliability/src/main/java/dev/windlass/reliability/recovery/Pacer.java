@@ -6,6 +6,7 @@ package dev.windlass.reliability.recovery;
  */
 public final class Pacer {
     private static final long LONGEST_CREDIT_NANOS = 50 * Nanos.MILLISECOND;
+    private static final long PAUSE_NANOS = 250 * Nanos.MILLISECOND;
     private static final long SHORTEST_CREDIT_NANOS = Nanos.MILLISECOND / 4;
 
     /** The burst allowed to a sender that had nothing to send, and to one with a backlog. */
@@ -17,6 +18,7 @@ public final class Pacer {
     private double tokens = IDLE_BURST_BYTES;
     private long refilledNanos;
     private long creditNanos;
+    private long pauseEndNanos;
     private boolean backlogged;
 
     public Pacer(Congestion congestion, long nowNanos) {
@@ -32,6 +34,12 @@ public final class Pacer {
                     Math.max(elapsedNanos, creditNanos - 2 * elapsedNanos),
                     SHORTEST_CREDIT_NANOS,
                     LONGEST_CREDIT_NANOS);
+            if (elapsedNanos > PAUSE_NANOS) {
+                // One long gap is a pause, and earns nothing. Two in a row are how this program polls.
+                creditNanos =
+                        refilledNanos - pauseEndNanos > LONGEST_CREDIT_NANOS ? SHORTEST_CREDIT_NANOS : creditNanos;
+                pauseEndNanos = nowNanos;
+            }
             double rate = congestion.bytesPerNano();
             double mostTokens = Math.max(backlogged ? BUSY_BURST_BYTES : IDLE_BURST_BYTES, rate * creditNanos);
             tokens = Math.min(mostTokens, tokens + rate * elapsedNanos);

@@ -43,7 +43,7 @@ final class Migration {
         heardSinceChallenge = false;
         creditBytes -= sizeBytes;
         // An address that never answers, such as a server's other one, is asked less and less often.
-        nextChallengeNanos = nowNanos + (resendTimeoutNanos / 2 << Math.min(challenges++ / 8, MOST_DOUBLINGS));
+        nextChallengeNanos = nowNanos + ((resendTimeoutNanos / 2) << Math.min(challenges++ / 8, MOST_DOUBLINGS));
         return candidate;
     }
 

@@ -57,6 +57,7 @@ final class PacketWriter {
     }
 
     /** Seals the packet and returns the datagram's size. */
+    @SuppressWarnings("ByteBufferBackingArray") // The workspace allocates it.
     int seal(SentPacket packet, boolean eliciting, boolean express, long nowNanos) {
         ByteBuffer datagram = commons.workspace.outbound.clear();
         PacketHeader.write(datagram, PacketType.SEALED, remoteId, packet.id(), idBytes());

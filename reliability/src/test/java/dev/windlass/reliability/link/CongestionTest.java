@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.windlass.reliability.ConnectionState;
 import dev.windlass.reliability.ConnectionStats;
-import dev.windlass.testkit.Bench;
 import dev.windlass.testkit.Link;
 import java.io.IOException;
 import java.time.Duration;

@@ -8,7 +8,6 @@ import dev.windlass.reliability.Connection;
 import dev.windlass.reliability.ConnectionState;
 import dev.windlass.reliability.DiscoveredServer;
 import dev.windlass.reliability.Endpoint;
-import dev.windlass.testkit.Bench;
 import dev.windlass.testkit.Link;
 import dev.windlass.testkit.SimHost;
 import java.net.InetAddress;

@@ -31,8 +31,8 @@ final class LossBasedFlow implements LongSupplier {
 
     LossBasedFlow(Bottleneck link, boolean cubic) throws IOException {
         this.cubic = cubic;
-        sender = (VirtualTransport) link.serverHost.open(TransportOptions.dial(new InetSocketAddress(0)));
-        receiver = (VirtualTransport) link.clientHost.open(TransportOptions.listen(new InetSocketAddress(0)));
+        sender = link.serverHost.open(TransportOptions.dial(new InetSocketAddress(0)));
+        receiver = link.clientHost.open(TransportOptions.listen(new InetSocketAddress(0)));
         sender.drive(this::send);
         receiver.drive(this::acknowledge);
     }

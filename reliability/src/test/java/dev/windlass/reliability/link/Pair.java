@@ -10,7 +10,6 @@ import dev.windlass.reliability.Endpoint;
 import dev.windlass.reliability.Listener;
 import dev.windlass.reliability.Message;
 import dev.windlass.reliability.Receipt;
-import dev.windlass.testkit.Bench;
 import dev.windlass.testkit.Link;
 import dev.windlass.testkit.SimHost;
 import java.nio.ByteBuffer;

@@ -7,7 +7,6 @@ import dev.windlass.core.spi.TransportProvider;
 import dev.windlass.core.spi.VirtualTransport;
 import dev.windlass.reliability.Connection;
 import dev.windlass.reliability.Delivery;
-import dev.windlass.testkit.Bench;
 import dev.windlass.testkit.Link;
 import dev.windlass.testkit.SimHost;
 import java.lang.reflect.Proxy;

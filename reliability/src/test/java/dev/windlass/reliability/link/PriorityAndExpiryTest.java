@@ -7,7 +7,6 @@ import dev.windlass.reliability.Channel;
 import dev.windlass.reliability.Delivery;
 import dev.windlass.reliability.DropCause;
 import dev.windlass.reliability.Receipt;
-import dev.windlass.testkit.Bench;
 import dev.windlass.testkit.Link;
 import java.time.Duration;
 import java.util.List;

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.windlass.reliability.Channel;
 import dev.windlass.reliability.Delivery;
 import dev.windlass.reliability.Receipt;
-import dev.windlass.testkit.Bench;
 import dev.windlass.testkit.Link;
 import java.util.ArrayList;
 import java.util.Collections;
