@@ -17,8 +17,13 @@ public final class Bot implements Pilot {
 
     @Override
     public Input steer(Level level, Ship own, Map<Integer, Ship> others, long viewNanos) {
-        if (random.nextInt(45) == 0 || Math.hypot(own.vx(), own.vy()) < 1) {
+        if (Math.hypot(own.vx(), own.vy()) < 1) {
             heading = random.nextDouble(2 * Math.PI);
+        } else if (random.nextInt(20) == 0) {
+            // Heading for somewhere near the middle keeps the bots off the edges.
+            heading = Math.atan2(
+                    Level.HEIGHT * random.nextDouble(0.2, 0.8) - own.y(),
+                    Level.WIDTH * random.nextDouble(0.15, 0.85) - own.x());
         }
         double wanted = others.values().stream()
                 .filter(Ship::isAlive)
