@@ -43,8 +43,9 @@ public interface Connection extends AutoCloseable {
     }
 
     /**
-     * Queues a message unless the channel has 256 KiB or more unsent, or the send queue is nearly full. For bulk
-     * data: it never closes the connection, and it leaves room for other channels.
+     * Queues a message unless the channel has 256 KiB or more unsent, or the send queue or the endpoint's memory is
+     * nearly full. For bulk data: it never closes the connection, and it leaves room for other channels. A payload of
+     * more than half of {@code memoryLimit} is over its limit.
      *
      * @return false if the message was not taken; while the connection is open, {@link Listener#onWritable} follows
      */

@@ -10,7 +10,7 @@ public enum DisconnectReason {
     TIMED_OUT,
     /** The host is unknown, or no server answered within {@code connectTimeout}. */
     CONNECT_FAILED,
-    /** The server's program rejected the join request. */
+    /** The server's program rejected the join request, or closed its endpoint before answering. */
     REJECTED,
     /** The server has {@code maxConnections} already. */
     SERVER_FULL,

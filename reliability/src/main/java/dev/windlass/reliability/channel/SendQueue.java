@@ -3,6 +3,7 @@ package dev.windlass.reliability.channel;
 import dev.windlass.reliability.Channel;
 import dev.windlass.reliability.DropCause;
 import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.BufferPool;
 import dev.windlass.reliability.wire.Limits;
 import dev.windlass.reliability.wire.Parameters;
 import dev.windlass.reliability.wire.StreamId;
@@ -49,6 +50,10 @@ public final class SendQueue {
 
     /** Returns whether {@code trySend} may take this message. If not, {@link #pollWritable} will name its channel. */
     public boolean hasRoom(Outgoing send) {
+        long mostBytes = outbox.holdings.memory().limitBytes() / 2;
+        if (send.size > mostBytes) {
+            throw tooLarge(send, mostBytes, "half of this endpoint's memoryLimit");
+        }
         SendStream stream = outbox.stream(StreamId.of(send.channel));
         if (hasRoom(stream, send.size, LOW_MARK_BYTES)) {
             return true;
@@ -147,12 +152,12 @@ public final class SendQueue {
 
     private boolean hasRoom(SendStream stream, int sizeBytes, long markBytes) {
         if (outbox.queueCost() == 0) {
-            return true;
+            return outbox.holdings.memory().hasRoom(BufferPool.costOf(sizeBytes));
         }
         long headroomBytes = Math.min(limitBytes / 4, MOST_HEADROOM_BYTES);
         return stream.unsentCost < markBytes
                 && outbox.queueCost() + OutMessage.queueCost(sizeBytes) <= limitBytes - headroomBytes
-                && !outbox.holdings.memory().isTight(sizeBytes);
+                && !outbox.holdings.memory().isTight(BufferPool.costOf(sizeBytes));
     }
 
     private int writableIndex() {

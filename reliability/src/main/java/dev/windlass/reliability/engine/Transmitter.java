@@ -40,6 +40,8 @@ final class Transmitter {
         for (int turns = 0; turns < MOST_TURNS && packets < MOST_PACKETS; turns++) {
             Route route;
             synchronized (commons.lock) {
+                // Every pass ends here, so this catches whatever grew on a path without a check of its own.
+                commons.roster.enforceMemoryLimit();
                 Session session = commons.agenda.pollSendable();
                 if (session == null) {
                     return;

@@ -95,7 +95,7 @@ public final class Admission {
             answer.writeFixed(ClearPacket.VERSION, 2);
             return new Answer(ClearPacket.write(PacketType.REFUSAL, header.connectionId(), index, answer), from);
         }
-        byte[] digest = cookies.of(-1, Addresses.describe(from).getBytes(StandardCharsets.UTF_8), hello.noise());
+        byte[] digest = cookies.of(-1, Addresses.identify(from).getBytes(StandardCharsets.UTF_8), hello.noise());
         long fingerprint = ByteBuffer.wrap(digest).getLong();
         Entry known = byFingerprint.get(fingerprint);
         if (known != null) {

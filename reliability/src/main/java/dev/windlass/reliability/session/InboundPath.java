@@ -75,7 +75,10 @@ final class InboundPath {
         if (!path.peerClock().isKnown()) {
             throw new ProtocolViolation("the first packet has no clock frame");
         }
-        outbound.acks.onPacket(id, sizeBytes, eliciting, outbound.detector.nextPacketId(), nowNanos);
+        // A close carries an ack, which must not vouch for messages that were only passed over.
+        if (!session.hasEnded()) {
+            outbound.acks.onPacket(id, sizeBytes, eliciting, outbound.detector.nextPacketId(), nowNanos);
+        }
         return Intake.ACCEPTED;
     }
 

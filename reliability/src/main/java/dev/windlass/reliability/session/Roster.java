@@ -42,7 +42,7 @@ public final class Roster {
     }
 
     /** Closes the connections that hold the most until the endpoint is under its limit. */
-    void enforceMemoryLimit() {
+    public void enforceMemoryLimit() {
         while (memory.isOverLimit()) {
             Collections.max(live, Comparator.comparingLong(Session::heldBytes)).shed();
         }

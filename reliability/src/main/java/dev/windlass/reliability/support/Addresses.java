@@ -68,6 +68,13 @@ public final class Addresses {
         return "[" + (inet.getAddress() instanceof Inet6Address v6 ? shorten(v6) : host) + "]:" + inet.getPort();
     }
 
+    /** Returns text that differs wherever the addresses do. A host name will not do: one name may cover many. */
+    public static String identify(SocketAddress address) {
+        return address instanceof InetSocketAddress inet && !inet.isUnresolved()
+                ? inet.getAddress().getHostAddress() + " " + inet.getPort()
+                : address.toString();
+    }
+
     private static InetSocketAddress parseBracketed(String text, String address) {
         int close = address.indexOf(']');
         if (close < 0) {

@@ -42,6 +42,11 @@ public final class BufferPool<T extends BufferPool.Item> {
         return item;
     }
 
+    /** Returns what {@link #take} charges for this size. */
+    public static long costOf(int sizeBytes) {
+        return (long) (sizeBytes > LARGEST_BYTES ? sizeBytes : capacityOf(classOf(sizeBytes))) + ITEM_OVERHEAD_BYTES;
+    }
+
     /** Takes an item back and credits the account. */
     public void give(T item, MemoryAccount account) {
         long cost = cost(item);
@@ -73,7 +78,7 @@ public final class BufferPool<T extends BufferPool.Item> {
     private T takeClass(int sizeClass) {
         ArrayList<T> items = spare.get(sizeClass);
         if (items.isEmpty()) {
-            return factory.apply(new byte[(sizeClass % 2 == 0 ? 32 : 48) << (sizeClass / 2)]);
+            return factory.apply(new byte[capacityOf(sizeClass)]);
         }
         T item = items.remove(items.size() - 1);
         fewestSinceTrim[sizeClass] = Math.min(fewestSinceTrim[sizeClass], items.size());
@@ -83,6 +88,10 @@ public final class BufferPool<T extends BufferPool.Item> {
 
     private static long cost(Item item) {
         return (long) item.capacity() + ITEM_OVERHEAD_BYTES;
+    }
+
+    private static int capacityOf(int sizeClass) {
+        return (sizeClass % 2 == 0 ? 32 : 48) << (sizeClass / 2);
     }
 
     private static int classOf(int sizeBytes) {

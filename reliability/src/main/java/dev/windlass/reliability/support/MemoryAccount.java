@@ -46,6 +46,15 @@ public final class MemoryAccount {
         return endpointBytes() > limitBytes;
     }
 
+    public long limitBytes() {
+        return limitBytes;
+    }
+
+    /** Returns whether these further bytes would leave the endpoint within its limit. */
+    public boolean hasRoom(long furtherBytes) {
+        return furtherBytes <= limitBytes - endpointBytes();
+    }
+
     /** Returns whether these further bytes would put the endpoint past half its limit, where back-pressure starts. */
     public boolean isTight(long furtherBytes) {
         return endpointBytes() + furtherBytes > limitBytes / 2;
