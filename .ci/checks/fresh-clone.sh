@@ -29,7 +29,7 @@ while IFS= read -r command; do
         "git clone "* | "cd windlass" | .ci/run) echo "(this check is part of that)" ;;
         # The tests have just passed on this commit; all else in the build runs again.
         "mvn "*) bash -c "$command -B -q -DskipTests" </dev/null || fail "$command" ;;
-        "./windlass arena") expect "--headless" bash -c "! $command" ;;
+        "./windlass arena") expect "display" bash -c "! $command" ;;
         "./windlass "*" serve"* | "./windlass serve"*) serve "$command" ;;
         *) timeout 600 bash -c "$command" <<<"hello" || fail "$command" ;;
     esac
