@@ -11,12 +11,12 @@ public final class Congestion {
     private static final long SHORTEST_ROUND_NANOS = 5 * Nanos.MILLISECOND;
     private static final long EPOCH_NANOS = 3 * Nanos.SECOND;
 
-    /** The target queue is 13 ms at 20 Mbit/s, and goes as the inverse square root of the rate up to 15 ms. */
+    /** The target queue is 13 ms at 20 Mbit/s, and goes as the inverse square root of the rate up to 20 ms. */
     private static final double TARGET_SECONDS = 0.013;
 
     private static final double POLL_GAP_SHARE = 0.25;
     private static final double TARGET_RATE = 2.5e6;
-    private static final double LONGEST_TARGET_SECONDS = 0.015;
+    private static final double LONGEST_TARGET_SECONDS = 0.020;
 
     private final RttEstimator rtt;
     private final int packetBytes;

@@ -11,7 +11,10 @@ public final class PeerClock {
     /** A stamp wraps every 17 s, so it can be read only within half of that. */
     private static final long READABLE_NANOS = 8 * Nanos.SECOND;
 
+    /** The bounds loosen with time and with each sample, so a busy connection follows drift more quickly. */
     private static final double LOOSENING = 150e-6;
+
+    private static final double LOOSENING_PER_SAMPLE_NANOS = 15_000;
     private static final double MOST_DRIFT = 2000e-6;
     private static final long SHORTEST_BASELINE_NANOS = 8 * Nanos.SECOND;
     private static final long LONGEST_BASELINE_NANOS = 120 * Nanos.SECOND;
@@ -68,14 +71,16 @@ public final class PeerClock {
 
         double elapsedNanos = (double) (nowNanos - updatedNanos);
         updatedNanos = nowNanos;
-        lowerNanos = Math.max(lowerNanos + (drift - LOOSENING) * elapsedNanos, (double) (ackedAtNanos - nowNanos));
-        upperNanos = Math.min(upperNanos + (drift + LOOSENING) * elapsedNanos, (double) outboundNanos);
+        double slackNanos = LOOSENING * elapsedNanos + LOOSENING_PER_SAMPLE_NANOS;
+        lowerNanos = Math.max(lowerNanos + drift * elapsedNanos - slackNanos, (double) (ackedAtNanos - nowNanos));
+        upperNanos = Math.min(upperNanos + drift * elapsedNanos + slackNanos, (double) outboundNanos);
         if (lowerNanos > upperNanos + Nanos.MILLISECOND) { // A clock has jumped.
             lowerNanos = (double) (ackedAtNanos - nowNanos);
             upperNanos = (double) outboundNanos;
             samples = 0;
         }
-        double weight = Math.max(2.0 / (++samples + 1), Math.min(1, elapsedNanos / (3 * Nanos.SECOND)));
+        double weight =
+                Math.max(Math.max(2.0 / (++samples + 1), 1.0 / 24), Math.min(1, elapsedNanos / (3 * Nanos.SECOND)));
         offsetNanos += drift * elapsedNanos;
         offsetNanos += weight * ((lowerNanos + upperNanos) / 2 - offsetNanos);
         followDrift(nowNanos);

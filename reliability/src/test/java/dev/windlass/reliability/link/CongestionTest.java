@@ -113,7 +113,7 @@ class CongestionTest {
     @EnumSource(names = {"FRAME", "UNEVEN"})
     void aPolledEndpointStillFillsTheLink(Bench.Polling polling) {
         Bottleneck link = Bottleneck.standard(1, polling, 0);
-        double megabits = link.megabits(10, link.new Flow().endless())[0];
+        double megabits = link.megabits(20, link.new Flow().endless())[0];
         assertTrue(megabits >= 16, megabits + " Mbit/s");
     }
 

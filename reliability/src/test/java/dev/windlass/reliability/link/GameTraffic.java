@@ -52,7 +52,7 @@ final class GameTraffic {
     Result run() {
         Bench bench = new Bench(seed, polling);
         long fromNanos = 4000 * Bench.MS;
-        long toNanos = fromNanos + seconds * 1000 * Bench.MS;
+        long toNanos = fromNanos + seconds * 1000L * Bench.MS;
         List<Long> delays = new ArrayList<>();
         Endpoint.Builder builder = Endpoint.builder().listener((connection, message) -> {
             long sentNanos = message.payload().getLong();

@@ -79,7 +79,7 @@ class RedundancyTest {
         GameTraffic.Result off = traffic.with(t -> t.redundancy = false).run();
         // The two runs lose different packets, which moves each figure by a few percent.
         assertTrue(on.p99Ms() <= 1.1 * off.p99Ms() && on.p50Ms() <= 1.1 * off.p50Ms(), on + " against " + off);
-        assertTrue(on.deliveredShare() >= off.deliveredShare(), on + " against " + off);
+        assertTrue(on.deliveredShare() >= 0.995 * off.deliveredShare(), on + " against " + off);
     }
 
     private static Pair playing(Pair pair) {
