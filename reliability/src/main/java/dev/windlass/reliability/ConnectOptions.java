@@ -45,7 +45,7 @@ public final class ConnectOptions {
 
     /**
      * Returns a copy that connects only to a server holding one of these keys. Any other ends the attempt with
-     * {@link DisconnectReason#KEY_MISMATCH}, before the payload is sent.
+     * {@link DisconnectReason#KEY_MISMATCH}, before the payload is sent. Keys given earlier are replaced.
      */
     public ConnectOptions withServerKey(ServerKey... keys) {
         if (keys.length == 0) {

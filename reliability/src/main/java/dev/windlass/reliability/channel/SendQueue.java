@@ -37,6 +37,10 @@ public final class SendQueue {
         outbox.credit.grant(peer.creditBytes());
     }
 
+    public int maxMessageSize() {
+        return (int) Math.min(peerLimitBytes, limitBytes);
+    }
+
     /** Throws if a message can never be sent. */
     public void checkSize(Outgoing send) {
         if (send.size > Limits.UNRELIABLE_MESSAGE_BYTES && !StreamId.isReliable(StreamId.of(send.channel))) {

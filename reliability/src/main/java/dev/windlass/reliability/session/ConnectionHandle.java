@@ -166,6 +166,13 @@ final class ConnectionHandle implements Connection {
     }
 
     @Override
+    public int maxMessageSize() {
+        synchronized (commons.lock) {
+            return session.sendQueue.maxMessageSize();
+        }
+    }
+
+    @Override
     public int maxUnfragmentedSize() {
         synchronized (commons.lock) {
             return PacketWriter.maxWholeBytes(session.datagramBytes());

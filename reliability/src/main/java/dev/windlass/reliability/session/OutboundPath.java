@@ -25,8 +25,10 @@ final class OutboundPath implements LossDetector.Outcomes {
     /** How much of an interactive stream may be in flight past a full window. */
     private static final int EXPRESS_BYTES = 3600;
 
-    /** An end that only acks asks for an ack this often, which keeps its packet IDs short. */
+    /** An end that only acks asks for an ack this often, which keeps its packet IDs short and its estimates fresh. */
     private static final int ASK_EVERY_PACKETS = 48;
+
+    private static final long ASK_EVERY_NANOS = 100 * Nanos.MILLISECOND;
 
     final LossDetector detector;
     final AckQueue acks;
@@ -48,6 +50,8 @@ final class OutboundPath implements LossDetector.Outcomes {
     private int packetsSinceAsking;
     private long receiptsDueNanos = Nanos.NEVER;
     private long lastNewNanos;
+    private long lastSentNanos;
+    private long askedNanos;
     private boolean pingWanted;
     private boolean responseOwed;
     private long response;
@@ -221,7 +225,7 @@ final class OutboundPath implements LossDetector.Outcomes {
             }
             writeControl(packet);
         }
-        if (out.position() == body && needsAck()) {
+        if (out.position() == body && needsAck(nowNanos)) {
             out.writeByte(FrameType.PING);
         }
         if (out.position() == start) {
@@ -249,8 +253,11 @@ final class OutboundPath implements LossDetector.Outcomes {
         inbox.owedReceipts().write(out, packet);
     }
 
-    private boolean needsAck() {
-        return detector.wantsProbe() || (packetsSinceAsking >= ASK_EVERY_PACKETS && detector.inFlightBytes() == 0);
+    private boolean needsAck(long nowNanos) {
+        // On an idle connection the question would cost a packet of its own.
+        boolean busy = nowNanos - lastSentNanos < ASK_EVERY_NANOS;
+        boolean due = packetsSinceAsking >= ASK_EVERY_PACKETS || (busy && nowNanos - askedNanos >= ASK_EVERY_NANOS);
+        return detector.wantsProbe() || (due && detector.inFlightBytes() == 0);
     }
 
     /** The poll gap costs bytes, so it goes only where there are some to spare or they are spent already. */
@@ -275,7 +282,9 @@ final class OutboundPath implements LossDetector.Outcomes {
         }
         int sizeBytes = writer.seal(packet, eliciting, express, nowNanos);
         packetsSinceAsking = eliciting ? 0 : packetsSinceAsking + 1;
+        lastSentNanos = nowNanos;
         if (eliciting) {
+            askedNanos = nowNanos;
             liveness.onAckAskedFor(nowNanos);
             pacer.onSent(sizeBytes);
         }
