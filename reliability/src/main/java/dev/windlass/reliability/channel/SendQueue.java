@@ -98,7 +98,9 @@ public final class SendQueue {
         boolean replaces = older != null && !older.isStarted();
         long neededBytes = (long) OutMessage.queueCost(send.size)
                 - (older != null && replaces ? OutMessage.queueCost(older.size) : 0);
-        boolean fits = outbox.queueCost() + neededBytes <= limitBytes || dropUnreliable(neededBytes);
+        boolean fits = outbox.queueCost() + neededBytes <= limitBytes
+                || dropUnreliable(neededBytes, false)
+                || (stream.reliable && dropUnreliable(neededBytes, true));
         if (!fits && stream.reliable) {
             return false;
         }
@@ -174,13 +176,19 @@ public final class SendQueue {
         return -1;
     }
 
-    /** Drops the oldest unreliable messages until there is room, and returns whether there is. */
-    private boolean dropUnreliable(long neededBytes) {
+    /**
+     * Drops the oldest unreliable messages until there is room, and returns whether there is. One that is partly sent is
+     * spared unless asked for, or under steady overflow no large message would ever be finished.
+     */
+    private boolean dropUnreliable(long neededBytes, boolean evenStarted) {
         while (outbox.queueCost() + neededBytes > limitBytes) {
             OutMessage oldest = null;
             for (int i = 0; i < outbox.streams.size(); i++) {
                 SendStream stream = outbox.streams.get(i);
                 OutMessage head = stream.reliable ? null : stream.head();
+                if (head != null && head.isStarted() && !evenStarted) {
+                    head = head.next;
+                }
                 if (head != null && (oldest == null || head.serial < oldest.serial)) {
                     oldest = head;
                 }

@@ -87,7 +87,13 @@ final class Dispatcher {
     }
 
     private @Nullable RuntimeException submit(Executor chosen) {
+        // shutdownNow and some rejection policies throw a task away without a word.
+        boolean gone = chosen instanceof ExecutorService service && service.isTerminated();
         synchronized (commons.lock) {
+            if (gone && hasWork()) {
+                submitted = false;
+                return new RejectedExecutionException("it has terminated");
+            }
             if (submitted || !hasWork()) {
                 return null;
             }
