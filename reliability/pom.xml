@@ -12,6 +12,11 @@
   <artifactId>windlass-reliability</artifactId>
   <description>Endpoints, connections and the five delivery modes.</description>
 
+  <properties>
+    <!-- Tests tagged "slow" are left out. To run only those: -Dgroups=slow -DexcludedGroups=none -->
+    <excludedGroups>slow</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.windlass</groupId>

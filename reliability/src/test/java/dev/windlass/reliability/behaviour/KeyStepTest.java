@@ -1,0 +1,54 @@
+package dev.windlass.reliability.behaviour;
+
+import static dev.windlass.reliability.Delivery.UNRELIABLE;
+import static dev.windlass.reliability.behaviour.Payloads.numbered;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+
+import dev.windlass.reliability.Channel;
+import dev.windlass.reliability.Endpoint;
+import dev.windlass.reliability.StartingCounters;
+import dev.windlass.testkit.Link;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The key of each direction steps every 2^24 packets, and packets from either side of a step arrive in any order. */
+class KeyStepTest {
+    private static final long STEP = 1L << 24;
+
+    @AutoClose
+    final SimWorld world = new SimWorld();
+
+    @ParameterizedTest
+    @ValueSource(longs = {STEP, 1L << 32})
+    void nothingIsLostAcrossAStepUnderReordering(long step) {
+        UnaryOperator<Endpoint.Builder> nearTheStep = builder -> StartingCounters.set(builder, step - 200, 0);
+        World.Pair pair = world.connect(world.client(nearTheStep), world.server(nearTheStep));
+        world.run(200);
+        pair.server().whenMessage = pair.server()::echo;
+        Link shuffling =
+                SimWorld.CLEAN.withJitter(ofMillis(20)).withReordering(0.3).withDuplication(0.2, ofMillis(200));
+        world.host(pair.client()).uplink(shuffling);
+        world.host(pair.server()).uplink(shuffling);
+        for (int i = 0; i < 600; i++) {
+            pair.out().send(Channel.of(0, UNRELIABLE).withExpiry(ofMinutes(1)), numbered(i, 700));
+            world.run(5);
+        }
+        world.untilHeard(pair.client(), 600);
+
+        List<Integer> numbers = pair.client().numbers();
+        assertNotEquals(numbers.stream().sorted().toList(), numbers, "the link reordered nothing");
+        assertEquals(
+                IntStream.range(0, 600).boxed().toList(),
+                numbers.stream().sorted().toList());
+        assertEquals(
+                0,
+                pair.server().stats().invalidPackets() + pair.client().stats().invalidPackets());
+    }
+}
