@@ -39,6 +39,13 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <!-- For the guide's recipe, which the tests compile. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.15.4</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Puts nothing on the class path. It has the plugin jars built first, for the tests and for ./windlass. -->
     <dependency>
       <groupId>dev.windlass</groupId>
