@@ -3,6 +3,7 @@ package dev.windlass.reliability.channel;
 import dev.windlass.reliability.support.BufferPool;
 import dev.windlass.reliability.support.LongMap;
 import dev.windlass.reliability.support.MemoryAccount;
+import dev.windlass.reliability.wire.Limits;
 import dev.windlass.reliability.wire.MessageFrame;
 import dev.windlass.reliability.wire.ProtocolViolation;
 import java.util.Objects;
@@ -56,6 +57,9 @@ final class Reassembly {
             throw new ProtocolViolation("the fragments of a message overlap");
         }
         if (offset > filledBytes) {
+            if (earlyByOffset.size() == Limits.mostFragments(size)) {
+                throw new ProtocolViolation("a message of " + size + " bytes is cut into too many fragments");
+            }
             InMessage early = pool.take(length, memory);
             System.arraycopy(source, frame.dataPosition(), early.bytes, 0, length);
             early.size = length;

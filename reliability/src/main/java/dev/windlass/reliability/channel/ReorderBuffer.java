@@ -68,6 +68,8 @@ final class ReorderBuffer {
         if (floor - base > Limits.STREAM_SPAN) {
             throw new ProtocolViolation("floor " + floor + " is too far ahead of " + base);
         }
+        // Either walk below costs up to the table's capacity, so a peer must not get to use one that it has emptied.
+        slots.trim();
         if (floor - base > slots.capacity()) {
             for (long number : slots.sortedKeys()) {
                 if (number < floor) {

@@ -34,6 +34,7 @@ final class InboundPath {
     private final PacketOpener opener;
     private final SlidingWindow window = new SlidingWindow(WINDOW_PACKETS);
     private long newestAckPacketId = -1;
+    private boolean hadAck;
 
     InboundPath(Session session, Agreement agreement, PathEstimates path, OutboundPath outbound) {
         this.session = session;
@@ -67,6 +68,7 @@ final class InboundPath {
         closeAcked = false;
         traffic = false;
         responded = false;
+        hadAck = false;
         workspace.message.beginPacket();
         boolean eliciting = false;
         while (in.hasMore()) {
@@ -95,6 +97,11 @@ final class InboundPath {
             return true;
         }
         if (FrameType.isAck(type)) {
+            // An ack of a few bytes may cost a walk over every packet in flight.
+            if (hadAck) {
+                throw new ProtocolViolation("a packet has a second ack");
+            }
+            hadAck = true;
             workspace.ack.read(type, in);
             if (live) {
                 onAck(packetId, prompt, nowNanos);

@@ -20,6 +20,11 @@ public final class Limits {
 
     private Limits() {}
 
+    /** Returns how finely a message may be cut. Each fragment that waits takes memory that credit does not count. */
+    public static int mostFragments(int sizeBytes) {
+        return 2 + sizeBytes / 64;
+    }
+
     /** Returns the least credit under which the largest message, or a join payload, can always start. */
     public static int leastCredit(int maxMessageSize) {
         return Math.max(maxMessageSize, JOIN_PAYLOAD_BYTES) + MESSAGE_COST_BYTES + CREDIT_RESERVE_BYTES;

@@ -85,7 +85,7 @@ public final class FramesTarget {
     /** Adds one of the equal parts of a message, so that messages do get finished. */
     private void addLawfulFragment() {
         int parts = 2 + in.below(3);
-        int length = in.flag() ? 1000 : 3;
+        int length = in.flag() ? 1000 : 64;
         long offset = (long) length * in.below(parts);
         add(Frames.fragment(
                 stream(), in.number(), in.below(2), in.flag(), (long) parts * length, offset, new byte[length]));
@@ -118,6 +118,9 @@ public final class FramesTarget {
         }
         int stamp = (int) ((arena.net.nanoTime() >> 18) + in.number());
         add(Frames.ack(largest, first, in.number(), stamp, in.number(), further));
+        if (in.below(16) > 0) {
+            flush(); // A second ack in the packet would end the connection.
+        }
     }
 
     private void addOtherFrame() {

@@ -49,7 +49,7 @@ class SmallHeapTest {
                 List.of(
                         "past its credit: PROTOCOL_ERROR, little held",
                         "within its credit: open, little held",
-                        "in single bytes: SEND_QUEUE_FULL, little held"),
+                        "in single bytes: PROTOCOL_ERROR, little held"),
                 Files.readAllLines(output).stream()
                         .filter(line -> line.endsWith(" held"))
                         .toList());

@@ -9,12 +9,14 @@ import static dev.windlass.reliability.rogue.Frames.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.windlass.reliability.ConnectionState;
 import dev.windlass.reliability.Disconnect;
 import dev.windlass.reliability.DisconnectReason;
 import dev.windlass.reliability.wire.PacketType;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -119,6 +121,31 @@ class ToleranceTest {
         }
         assertDelivered(rogue, List.of("a"), message(RELIABLE, 100, text("a")));
         assertTrue(arena.victim.stats().bufferedBytes() < 10_000);
+    }
+
+    /** This takes a moment, and minutes if each floor walks over the room that the stream once needed. */
+    @Test
+    void leapingFloorsCostLittleAfterAStreamHasBeenFull() {
+        Rogue rogue = joined(arena.client());
+        for (int packet = 0; packet < 170; packet++) {
+            Bytes frames = new Bytes();
+            for (int i = 1; i <= 200; i++) {
+                frames.raw(message(RELIABLE, 200L * packet + i, new byte[0]));
+            }
+            rogue.send(frames.toArray());
+        }
+        long floor = 0;
+        for (int packet = 0; packet < 2000; packet++) {
+            Bytes frames = new Bytes();
+            for (int i = 0; i < 140; i++) {
+                floor += 65_536;
+                frames.raw(floor(RELIABLE, floor));
+            }
+            rogue.send(frames.toArray());
+        }
+        assertTimeout(Duration.ofSeconds(30), () -> arena.runMillis(1));
+        arena.program.messages.clear();
+        assertDelivered(rogue, List.of("a"), message(RELIABLE, floor, text("a")));
     }
 
     @Test
