@@ -117,7 +117,7 @@ public final class FramesTarget {
             further[i] = in.number();
         }
         int stamp = (int) ((arena.net.nanoTime() >> 18) + in.number());
-        add(Frames.ack(largest, first, in.number(), stamp, in.number(), further));
+        add(Frames.ack(largest, first, in.number(), stamp, in.number(), in.number(), further));
         if (in.below(16) > 0) {
             flush(); // A second ack in the packet would end the connection.
         }

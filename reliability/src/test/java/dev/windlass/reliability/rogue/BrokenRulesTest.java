@@ -38,12 +38,13 @@ class BrokenRulesTest {
     private static final List<Breach> BREACHES = List.of(
             breach("an ack for a packet never sent", "never sent", ack(0, 1000)),
             breach("an ack for the last possible packet", "never sent", ack(0, HUGE)),
-            breach("an ack range below zero", "below zero", ack(0, 1, 0, 0, 0)),
-            breach("a huge ack gap", "below zero", ack(0, 0, 0, 0, 0, HUGE, HUGE)),
-            breach("33 ack ranges", "further ack ranges", ack(0, 0, 0, 0, 0, new long[64])),
+            breach("an ack range below zero", "below zero", ack(0, 1, 0, 0, 0, 0)),
+            breach("a huge ack gap", "below zero", ack(0, 0, 0, 0, 0, 0, HUGE, HUGE)),
+            breach("33 ack ranges", "further ack ranges", ack(0, 0, 0, 0, 0, 0, new long[64])),
             breach("two acks in a packet", "a second ack", ack(0, 0), ack(0, 0)),
             breach("a message in crumbs", "too many fragments", part(2, ONE), part(4, ONE), part(6, ONE)),
-            breach("a huge backlog", "a backlog", ack(0, 0, 0, 0, 1L << 31)),
+            breach("a huge backlog", "a backlog", ack(0, 0, 0, 0, 1L << 31, 0)),
+            breach("a long poll gap", "a poll gap", ack(0, 0, 0, 0, 0, 128)),
             breach("a fragment over the end of another", "overlap", part(0, TEN), part(5, TEN)),
             breach("a fragment resent with other bounds", "overlap", part(10, TEN), part(10, ONE)),
             breach(

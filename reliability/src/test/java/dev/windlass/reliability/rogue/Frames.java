@@ -52,12 +52,13 @@ public final class Frames {
 
     /** An ack of one range. */
     public static byte[] ack(long low, long high) {
-        return ack(high, high - low, 0, 0, 0);
+        return ack(high, high - low, 0, 0, 0, 0);
     }
 
     /** An ack whose further ranges are pairs of a gap and a length, each less one. */
-    public static byte[] ack(long largest, long firstLessOne, long delay, int stamp, long backlog, long... further) {
-        boolean extended = backlog != 0 || further.length > 0;
+    public static byte[] ack(
+            long largest, long firstLessOne, long delay, int stamp, long backlog, long pollGap, long... further) {
+        boolean extended = backlog != 0 || pollGap != 0 || further.length > 0;
         boolean longRange = firstLessOne < 0 || firstLessOne >= 31;
         Bytes out = new Bytes().u8(0x40 | (extended ? 0x20 : 0) | (longRange ? 31 : (int) firstLessOne));
         out.varint(largest).varint(delay).fixed(stamp, 2);
@@ -65,7 +66,7 @@ public final class Frames {
             out.varint(firstLessOne - 31);
         }
         if (extended) {
-            out.varint(backlog).varint(further.length / 2);
+            out.varint(backlog).varint(pollGap).varint(further.length / 2);
             for (long value : further) {
                 out.varint(value);
             }

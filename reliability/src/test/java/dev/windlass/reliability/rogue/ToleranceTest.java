@@ -26,7 +26,7 @@ class ToleranceTest {
     private static final byte[] UNKNOWN_PARAMETERS =
             Bytes.join(Packets.parameter(7, text("later")), Packets.parameter((1L << 62) - 1, new byte[0]));
 
-    private final Arena arena = new Arena(false);
+    private final Arena arena = new Arena(false, 16 << 20, builder -> builder.maxMessageSize(Arena.MAX_MESSAGE_BYTES));
 
     @AfterEach
     void theVictimCarriesOnAndLetsGo() {

@@ -47,17 +47,19 @@ class CodecsTest {
         long delay = number(random, 30);
         long clockNanos = random.nextLong();
         int backlog = (int) number(random, 17);
+        long pollGap = random.nextBoolean() ? 0 : number(random, 7);
         int stamp = (int) (clockNanos >> 18) & 0xFFFF;
 
         AckFrame sent = new AckFrame();
         sent.begin(delay << 14, clockNanos, backlog);
+        sent.setPollGap(pollGap * 1_000_000);
         sent.addRange(largest - first, largest);
         for (int i = 0; i < further.length; i += 2) {
             long high = sent.low(i / 2) - further[i] - 2;
             sent.addRange(high - further[i + 1], high);
         }
         byte[] bytes = written(sent::write);
-        assertArrayEquals(Frames.ack(largest, first, delay, stamp, backlog, further), bytes);
+        assertArrayEquals(Frames.ack(largest, first, delay, stamp, backlog, pollGap, further), bytes);
         assertTrue(bytes.length < 400);
 
         AckFrame got = new AckFrame();
@@ -65,6 +67,7 @@ class CodecsTest {
         assertEquals(
                 List.of(sent.ranges(), delay << 14, stamp, backlog),
                 List.of(got.ranges(), got.delayNanos(), got.stamp(), got.backlogUnits()));
+        assertEquals(pollGap * 1_000_000, got.pollGapNanos());
         for (int i = 0; i < sent.ranges(); i++) {
             assertEquals(List.of(sent.low(i), sent.high(i)), List.of(got.low(i), got.high(i)));
             assertTrue(got.contains(sent.low(i)) && got.contains(sent.high(i)));

@@ -90,7 +90,7 @@ public final class FrameText {
             text.append(' ').append(frame.low(i)).append('-').append(frame.high(i));
         }
         return text + ", delay " + (frame.delayNanos() >> 14) + ", stamp " + frame.stamp() + ", backlog "
-                + frame.backlogUnits();
+                + frame.backlogUnits() + (frame.isExtended() ? ", poll gap " + frame.pollGapNanos() / 1_000_000 : "");
     }
 
     private String message(int type) {
