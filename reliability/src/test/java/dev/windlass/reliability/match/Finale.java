@@ -54,7 +54,8 @@ final class Finale {
         }
         match.runFor(Math.max(calmNanos - match.now(), healedAtNanos + 2 * SECOND - match.now()));
         await(GRACE_NANOS, this::debt);
-        await(GRACE_NANOS, this::heldMemory);
+        // Tables that a burst has grown shrink over a few keep-alives, which may be 10 s apart.
+        await(2 * GRACE_NANOS, this::heldMemory);
         match.nodes.stream().filter(Node::isUp).forEach(Node::checkAtRest);
 
         probe();
@@ -116,10 +117,13 @@ final class Finale {
 
     /** No stream is left stuck: on a clean network one more message arrives on each, even an unreliable one. */
     private void probe() {
-        // A server learns that a client has moved only when the client next sends.
+        // A server learns that a client has moved only when the client next sends. A message at the limit, where that
+        // is cheap, also shows that the credit has come back.
         for (Side side : survivors()) {
             side.sender.emptyMessages = 0;
-            side.sender.send(Call.SEND, Channel.of(0, Delivery.RELIABLE), 1, 0);
+            Channel channel = Channel.of(0, Delivery.RELIABLE);
+            int limit = side.sender.limit(channel);
+            side.sender.send(Call.SEND, channel, limit <= 256 * KIB ? limit : 1, 0);
             side.node.flush();
         }
         await(GRACE_NANOS, this::debt);
@@ -131,7 +135,12 @@ final class Finale {
                 Channel channel = Channel.of(used.id(), used.delivery());
                 int size = Math.min(Payloads.LABEL_BYTES, side.sender.limit(channel));
                 Sent sent = side.sender.hasRoom(size) ? side.sender.send(Call.SEND, channel, size, 0) : null;
-                if (sent != null) {
+                // An endpoint that is short of memory may drop unreliable messages that wait for its executor.
+                Node receiver = side.peerNode();
+                boolean droppable = !Sent.isReliable(channel.delivery())
+                        && receiver.memoryWasTight
+                        && receiver.settings.mode() == Settings.Mode.EXECUTOR;
+                if (sent != null && !droppable) {
                     probes.add(sent);
                     senders.add(side);
                 }

@@ -15,9 +15,8 @@ final class Memory {
 
     /** Only a send adds to what must be held, at either end. */
     void beforeSend(Side sender, int size) {
-        Side peer = sender.peer();
         weigh(sender.node, size);
-        weigh(peer != null ? peer.node : match.server.node, size);
+        weigh(sender.peerNode(), size);
     }
 
     /** Returns what an endpoint may hold with nothing under way: a little for each stream, nothing for keys. */
@@ -28,7 +27,14 @@ final class Memory {
                     + side.ledgers.size()
                     + (side.peer() == null ? 0 : side.peer().ledgers.size());
         }
-        return streams * STREAM_BYTES;
+        // Part of a join request stays, until joinTimeout, from a client that vanished while sending it.
+        long unheard = node.host == match.server
+                ? match.lobby.attempts.stream()
+                        .filter(attempt -> attempt.asked == null)
+                        .mapToLong(attempt -> attempt.payload.length + 2L * STREAM_BYTES)
+                        .sum()
+                : 0;
+        return streams * STREAM_BYTES + unheard * SLACK;
     }
 
     /** Returns whether so many streams are in use that the largest message for {@code trySend} may never fit. */

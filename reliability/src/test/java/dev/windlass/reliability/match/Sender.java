@@ -53,9 +53,7 @@ final class Sender {
 
     /** Returns the largest payload that the contract allows. Before the handshake it may leave out the peer's say. */
     int limit(Channel channel) {
-        Side peer = side.peer();
-        Node other = peer != null ? peer.node : match.server.node;
-        return Math.min(ownLimit(channel), other.settings.maxMessageSize());
+        return Math.min(ownLimit(channel), side.peerNode().settings.maxMessageSize());
     }
 
     private int ownLimit(Channel channel) {
@@ -159,7 +157,7 @@ final class Sender {
         Settings own = side.node.settings;
         // Until it is connected, a client may have heard the limit of a server that has since been replaced.
         LongStream peerLimits =
-                side.connected ? LongStream.of(side.peer().node.settings.maxMessageSize()) : match.serverLimits();
+                side.connected ? LongStream.of(side.peerNode().settings.maxMessageSize()) : match.serverLimits();
         LongStream ownLimits = LongStream.of(
                 own.sendQueueLimit(),
                 Sent.isReliable(channel.delivery()) ? 64 * Dice.MIB : UNRELIABLE_LIMIT,

@@ -73,6 +73,11 @@ final class Side {
         return attempt.client == this ? attempt.server : attempt.client;
     }
 
+    /** Returns the endpoint at the other end; before the join request is heard, the server's latest run. */
+    Node peerNode() {
+        return attempt.client != this ? attempt.client.node : attempt.asked != null ? attempt.asked : match.server.node;
+    }
+
     Ledger ledger(Channel channel) {
         return ledgers.computeIfAbsent(channel, key -> new Ledger(match, this, key));
     }
