@@ -77,6 +77,7 @@ class RuntimeIT {
                 .json();
 
         assertEquals(transport, json.get("transport").getAsString());
+        assertEquals(15, json.get("warmUpMessages").getAsInt());
         List<String> modes = new ArrayList<>();
         for (JsonElement element : json.getAsJsonArray("modes")) {
             JsonObject row = element.getAsJsonObject();

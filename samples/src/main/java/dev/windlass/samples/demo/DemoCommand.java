@@ -28,6 +28,8 @@ import picocli.CommandLine.Spec;
         footer = "%nExits with 1 if a mode broke its promise.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class DemoCommand implements Callable<Integer> {
+    private static final int MOST_WARM_UP_TICKS = Lane.RATE_HZ;
+
     @Spec
     CommandSpec spec;
 
@@ -57,6 +59,7 @@ public final class DemoCommand implements Callable<Integer> {
     public Integer call() {
         long ticks = Math.round(Units.millis(length) / 1000 * Lane.RATE_HZ);
         Failure.require(ticks >= 1 && ticks <= 3600 * Lane.RATE_HZ, "--seconds must be from 0.01 to 3600");
+        int warmUpTicks = (int) Math.min(MOST_WARM_UP_TICKS, ticks / 4);
         if (plotFile != null) {
             requirePlottable(plotFile);
         }
@@ -67,15 +70,18 @@ public final class DemoCommand implements Callable<Integer> {
                     "Sending %d positions a second in each mode for %s, encrypted, over %s.",
                     Lane.RATE_HZ, Units.describe(length), impaired.name()));
             out.println("Each way: " + link.describe());
+            out.println(Text.format(
+                    "The delays leave out the first %d: redundancy starts once loss has been seen.", warmUpTicks));
             out.println();
         }
         try (CtrlC ctrlC = new CtrlC()) {
-            Report report = race(impaired, (int) ticks, ctrlC);
+            Report report = race(impaired, (int) ticks, warmUpTicks, ctrlC);
             if (json) {
                 out.println(report.writeTo(new Json()
                         .put("transport", impaired.name())
                         .put("link", link.toJson())
                         .put("rateHz", Lane.RATE_HZ)
+                        .put("warmUpMessages", warmUpTicks)
                         .put("messageBytes", Lane.MESSAGE_BYTES)));
             } else {
                 report.printTable(out);
@@ -89,9 +95,10 @@ public final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private Report race(TransportProvider provider, int ticks, CtrlC ctrlC) {
+    private Report race(TransportProvider provider, int ticks, int warmUpTicks, CtrlC ctrlC) {
         try {
-            return new Report(new Race(provider, link.worstDelay(), this::showProgress).run(ticks, ctrlC::isPressed));
+            return new Report(new Race(provider, link.worstDelay(), this::showProgress)
+                    .run(ticks, warmUpTicks, ctrlC::isPressed));
         } finally {
             showProgress("");
         }

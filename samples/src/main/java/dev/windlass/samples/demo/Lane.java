@@ -56,8 +56,9 @@ final class Lane {
         }
     }
 
-    Row result() {
-        return new Row(mode, ledger.summary(), wireBytes(sender) + wireBytes(receiver) - handshakeBytes, failure());
+    Row result(int warmUpTicks) {
+        return new Row(
+                mode, ledger.summary(warmUpTicks), wireBytes(sender) + wireBytes(receiver) - handshakeBytes, failure());
     }
 
     /** A player who runs in a circle, uphill. */

@@ -6,6 +6,7 @@ import dev.windlass.samples.measure.Summary;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Draws each message's delay over time as SVG: a panel per mode, all on one scale. */
 final class Plot {
@@ -30,7 +31,8 @@ final class Plot {
                                 .orElse(0))
                 / (double) Lane.RATE_HZ;
         double worstMillis = rows.stream()
-                .mapToDouble(row -> row.summary().delays().percentile(100))
+                .map(Row::summary)
+                .flatMapToDouble(summary -> IntStream.range(0, summary.sent()).mapToDouble(summary.delays()::of))
                 .filter(millis -> millis > 0)
                 .max()
                 .orElse(1);

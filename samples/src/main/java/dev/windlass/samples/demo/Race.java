@@ -39,13 +39,13 @@ final class Race implements Listener {
         patience = Duration.ofSeconds(10).plus(worstDelay.multipliedBy(20));
     }
 
-    /** Sends this many messages in each mode, or fewer if told to stop. */
-    List<Row> run(int ticks, BooleanSupplier stop) {
+    /** Sends this many messages in each mode, or fewer if told to stop. The warm-up is the first of them. */
+    List<Row> run(int ticks, int warmUpTicks, BooleanSupplier stop) {
         try {
             connect(stop);
             stream(ticks, stop);
             drain();
-            return lanes.stream().map(Lane::result).toList();
+            return lanes.stream().map(lane -> lane.result(warmUpTicks)).toList();
         } finally {
             endpoints.forEach(endpoint -> endpoint.close(Duration.ZERO));
         }

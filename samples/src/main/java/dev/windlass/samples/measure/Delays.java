@@ -10,9 +10,12 @@ public final class Delays {
     private final double[] arrived;
     private final double[] sorted;
 
-    Delays(double[] millis) {
+    /** The first {@code warmUp} messages keep their own delays, and count toward no percentile or jitter. */
+    Delays(double[] millis, int warmUp) {
         all = millis;
-        arrived = Arrays.stream(millis).filter(delay -> !Double.isNaN(delay)).toArray();
+        arrived = Arrays.stream(millis, warmUp, millis.length)
+                .filter(delay -> !Double.isNaN(delay))
+                .toArray();
         sorted = Arrays.stream(arrived).sorted().toArray();
     }
 

@@ -84,14 +84,24 @@ public final class Ledger {
 
     /** Returns the figures so far, judged as if the stream had ended. */
     public synchronized Summary summary() {
-        return new Summary(sent, delivered, duplicates, outOfOrder, altered, delays(0), brokenPromises());
+        return summary(0);
+    }
+
+    /** Like {@link #summary()}, but this many first messages are left out of the delay figures, and of nothing else. */
+    public synchronized Summary summary(int warmUp) {
+        Delays delays = new Delays(millis(0), Math.min(warmUp, sent));
+        return new Summary(sent, delivered, duplicates, outOfOrder, altered, delays, brokenPromises());
     }
 
     /** Returns the delays of the messages from this number on. */
     public synchronized Delays delays(int from) {
-        return new Delays(Arrays.stream(delayNanos, from, sent)
+        return new Delays(millis(from), 0);
+    }
+
+    private double[] millis(int from) {
+        return Arrays.stream(delayNanos, from, sent)
                 .mapToDouble(nanos -> nanos == NOT_ARRIVED ? Double.NaN : nanos / 1e6)
-                .toArray());
+                .toArray();
     }
 
     private List<String> brokenPromises() {

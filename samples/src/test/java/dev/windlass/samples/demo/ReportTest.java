@@ -55,6 +55,16 @@ class ReportTest {
     }
 
     @Test
+    void thePlotsScaleHoldsTheWarmUpToo() throws Exception {
+        Ledger ledger = new Ledger(Delivery.RELIABLE, number -> new byte[0]);
+        ledger.onArrival(ledger.next(0), 200_000_000);
+        ledger.onArrival(ledger.next(0), 50_000_000);
+        Row row = new Row(new Mode(Delivery.RELIABLE, true, ""), ledger.summary(1), 0, Optional.empty());
+
+        assertEquals("v-96.0v-24.0", strokes(Plot.draw(List.of(row), ""), "delivered", 1));
+    }
+
+    @Test
     void thePlotCopesWhenNothingArrived() {
         String svg = Plot.draw(List.of(row(Delivery.UNRELIABLE, -1), row(Delivery.RELIABLE)), "");
         assertFalse(svg.contains("NaN") || svg.contains("Infinity"), svg);

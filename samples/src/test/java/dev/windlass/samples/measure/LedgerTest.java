@@ -74,6 +74,21 @@ class LedgerTest {
                         delays.of(0)));
     }
 
+    @Test
+    void aWarmUpIsLeftOutOfTheDelayFiguresButNotOutOfThePromise() {
+        Ledger ledger = ledger(Delivery.RELIABLE);
+        ledger.next(0);
+        ledger.onArrival(ledger.next(0), 900 * MILLI);
+        ledger.onArrival(ledger.next(0), 7 * MILLI);
+
+        Summary summary = ledger.summary(2);
+        assertEquals(7.0, summary.delays().percentile(100));
+        assertEquals(900.0, summary.delays().of(1));
+        assertEquals(2, summary.delivered());
+        assertEquals(List.of("1 of 3 never arrived"), summary.broken());
+        assertEquals(Double.NaN, ledger.summary(60).delays().percentile(50));
+    }
+
     private static Ledger ledger(Delivery delivery) {
         return new Ledger(delivery, number -> new byte[] {(byte) number});
     }
