@@ -27,6 +27,7 @@ final class Crowd implements Listener {
     static final int TICKS_PER_SECOND = 20;
     private static final int SEATS = 24;
     private static final int STAYERS = 4;
+    private static final double LOSS = 0.05;
     private static final Fate[] CHURN = {
         Fate.CLOSES, Fate.CLOSES, Fate.CLOSES, Fate.CLOSES, Fate.ABORTS, Fate.ABORTS, Fate.VANISHES, Fate.REJECTED
     };
@@ -34,7 +35,7 @@ final class Crowd implements Listener {
     private static final Link ROUGH = Link.perfect()
             .withDelay(Duration.ofMillis(20))
             .withJitter(Duration.ofMillis(5))
-            .withLoss(0.05)
+            .withLoss(LOSS)
             .withDuplication(0.01)
             .withReordering(0.01)
             .withCorruption(0.002);
@@ -53,23 +54,33 @@ final class Crowd implements Listener {
             .orElseThrow();
     private final Map<Long, Visit> visits = new TreeMap<>();
     private final SplittableRandom random;
+    private final int stayTicks;
 
-    Crowd(long seed) {
+    Crowd(long seed, int stayTicks) {
+        this.stayTicks = stayTicks;
         random = new SplittableRandom(seed);
         server = builder().transport(nio).listen(LOOPBACK);
     }
 
-    void tick() {
-        if (visits.size() < SEATS) {
+    /** In a lull nobody joins and no large message starts. */
+    void tick(boolean lull) {
+        if (!lull && visits.size() < SEATS) {
             join(joins < STAYERS ? Fate.STAYS : CHURN[random.nextInt(CHURN.length)]);
         }
         for (Visit visit : visits.values()) {
-            visit.client.sendOneTick(random);
-            visit.server.sendOneTick(random);
+            visit.client.sendOneTick(!lull, random);
+            visit.server.sendOneTick(!lull, random);
             if (visit.fate != Fate.STAYS && ++visit.ageTicks > visit.lifeTicks) {
                 visit.leave();
             }
         }
+    }
+
+    /** Returns whether only the stayers are left, with no large message on its way. */
+    boolean isCalm() {
+        return visits.values().stream()
+                .allMatch(visit ->
+                        visit.fate == Fate.STAYS && visit.client.large.isSettled() && visit.server.large.isSettled());
     }
 
     /** Has each client leave once all that it is owed has arrived, and returns whether all are gone. */
@@ -99,14 +110,18 @@ final class Crowd implements Listener {
     }
 
     private void join(Fate fate) {
-        int lifeTicks = random.nextInt(TICKS_PER_SECOND, 8 * TICKS_PER_SECOND);
+        int lifeTicks = fate == Fate.STAYS ? stayTicks : random.nextInt(TICKS_PER_SECOND, 8 * TICKS_PER_SECOND);
         Visit visit = new Visit(fate, random.nextBoolean(), lifeTicks, ROUGH);
         visit.endpoint = builder()
-                .transport(Impaired.wrap(nio, () -> visit.link, () -> visit.link, random.nextLong()))
+                .transport(
+                        fate == Fate.STAYS
+                                ? new Lossy(nio, LOSS, random.split())
+                                : Impaired.wrap(nio, () -> visit.link, () -> visit.link, random.nextLong()))
                 .open(LOOPBACK);
         byte[] name = ByteBuffer.allocate(Long.BYTES).putLong(joins).array();
         visit.client.connection = visit.endpoint.connect(
-                server.localAddress(), ConnectOptions.defaults().withPayload(name).withAttachment(visit.client));
+                server.localAddress(),
+                ConnectOptions.defaults().withPayload(name).withAttachment(visit.client));
         visits.put(joins++, visit);
     }
 

@@ -20,11 +20,12 @@ final class End {
     Connection connection;
     Disconnect disconnect;
 
-    End() {
+    End(int lifeTicks) {
         for (Delivery delivery : Delivery.values()) {
-            streams.add(new Stream(Channel.of(streams.size(), delivery)));
+            streams.add(new Stream(Channel.of(streams.size(), delivery), lifeTicks));
         }
-        large = new Stream(Channel.of(streams.size(), Delivery.RELIABLE_IN_ORDER).withPriority(-1));
+        large = new Stream(
+                Channel.of(streams.size(), Delivery.RELIABLE_IN_ORDER).withPriority(-1), lifeTicks);
         streams.add(large);
     }
 
@@ -32,7 +33,7 @@ final class End {
         return connection != null && connection.state() == ConnectionState.CONNECTED;
     }
 
-    void sendOneTick(SplittableRandom random) {
+    void sendOneTick(boolean withLarge, SplittableRandom random) {
         if (!isConnected()) {
             return;
         }
@@ -41,7 +42,7 @@ final class End {
                 // One in a hundred may need several datagrams, so that lossy modes leave partial messages behind.
                 int boundBytes = random.nextInt(100) == 0 ? 4_000 : 100;
                 stream.send(connection, random.nextInt(Stream.HEADER_BYTES, boundBytes), random);
-            } else if (random.nextInt(TICKS_PER_LARGE_MESSAGE) == 0 && stream.isSettled()) {
+            } else if (withLarge && random.nextInt(TICKS_PER_LARGE_MESSAGE) == 0 && stream.isSettled()) {
                 stream.send(connection, random.nextInt(64 << 10, LARGEST_BYTES + 1), random);
             }
         }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.LongSupplier;
 
-/** A resource that must stay flat. Medians are compared, because data in flight makes single samples jump. */
+/** A resource that must stay flat. It is sampled in lulls, when the same few clients are all there is. */
 final class Gauge {
     private final String name;
     private final long allowedGrowth;
@@ -18,34 +18,35 @@ final class Gauge {
         this.meter = meter;
     }
 
-    String sample() {
-        long value = meter.getAsLong();
-        samples.add(value);
-        return String.format(Locale.ROOT, "%s %,d", name, value);
+    /** Data in flight only ever adds, so a lull's sample is the least of its readings. */
+    void read(int lull) {
+        if (lull == samples.size()) {
+            samples.add(Long.MAX_VALUE);
+        }
+        samples.set(lull, Math.min(samples.get(lull), meter.getAsLong()));
     }
 
-    /** The first quarter is left out: classes load and pools fill. */
+    String latest() {
+        return String.format(Locale.ROOT, "%s %,d", name, samples.get(samples.size() - 1));
+    }
+
     boolean isFlat() {
-        return median(3) - median(1) <= allowedGrowth;
+        return growth() <= allowedGrowth;
     }
 
     String summary() {
         return String.format(
                 Locale.ROOT,
-                "%s, median of each quarter: %,d  %,d  %,d  %,d (the last may exceed the second by %,d): %s",
+                "%s %s: %+d, where %d is allowed: %s",
                 name,
-                median(0),
-                median(1),
-                median(2),
-                median(3),
+                samples,
+                growth(),
                 allowedGrowth,
                 isFlat() ? "flat" : "GROWS");
     }
 
-    private long median(int quarter) {
-        List<Long> part = samples.subList(samples.size() * quarter / 4, samples.size() * (quarter + 1) / 4).stream()
-                .sorted()
-                .toList();
-        return part.get(part.size() / 2);
+    /** From the second sample to the last: until the first, classes still load. */
+    private long growth() {
+        return samples.get(samples.size() - 1) - samples.get(1);
     }
 }

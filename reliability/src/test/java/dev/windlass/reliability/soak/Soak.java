@@ -11,23 +11,26 @@ import java.util.stream.Collectors;
 
 /** The program behind {@code scripts/soak}. Its arguments are the minutes and the seed; a failure ends it at once. */
 public final class Soak {
-    private static final int SAMPLES = 120;
+    private static final int ROUNDS = 8;
+    private static final int READINGS_PER_LULL = 8;
     private static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(1) / Crowd.TICKS_PER_SECOND;
     private static final long DRAIN_NANOS = TimeUnit.MINUTES.toNanos(2);
 
     private final List<Gauge> gauges = List.of(
-            new Gauge("heap KiB", 512, Soak::liveHeapKib),
+            new Gauge("heap KiB", 256, Soak::liveHeapKib),
             new Gauge("threads", 0, Thread::activeCount),
-            new Gauge("open files", 8, () -> new File("/dev/fd").list().length));
+            new Gauge("open files", 0, () -> new File("/dev/fd").list().length));
     private final Crowd crowd;
 
-    private Soak(long seed) {
-        crowd = new Crowd(seed);
+    private Soak(long seed, long durationNanos) {
+        long mostNanos = durationNanos + (ROUNDS + 1) * DRAIN_NANOS;
+        crowd = new Crowd(seed, Math.toIntExact(mostNanos / TICK_NANOS));
     }
 
     public static void main(String[] arguments) throws InterruptedException {
-        Soak soak = new Soak(Long.parseLong(arguments[1]));
-        soak.play(TimeUnit.MINUTES.toNanos(Long.parseLong(arguments[0])));
+        long durationNanos = TimeUnit.MINUTES.toNanos(Long.parseLong(arguments[0]));
+        Soak soak = new Soak(Long.parseLong(arguments[1]), durationNanos);
+        soak.play(durationNanos / ROUNDS);
         soak.drain();
         soak.report();
         soak.judge();
@@ -35,20 +38,43 @@ public final class Soak {
         System.out.println("soak: passed");
     }
 
-    private void play(long durationNanos) throws InterruptedException {
+    private void play(long roundNanos) throws InterruptedException {
         long start = System.nanoTime();
-        for (int sample = 1; sample <= SAMPLES; sample++) {
-            while (System.nanoTime() - start < durationNanos / SAMPLES * sample) {
-                long tickEnd = System.nanoTime() + TICK_NANOS;
-                crowd.tick();
-                pollUntil(tickEnd);
+        for (int round = 0; round < ROUNDS; round++) {
+            long busyUntil = Math.max(start + roundNanos * (round + 1), System.nanoTime() + roundNanos / 2);
+            while (System.nanoTime() < busyUntil) {
+                tick(false);
             }
+            long busyKib = liveHeapKib();
+            lull(round);
             print(
-                    "%5d s  joins %,d  %s",
+                    "%5d s  joins %,d  busy: heap KiB %,d  lull: %s",
                     TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start),
                     crowd.joins,
-                    gauges.stream().map(Gauge::sample).collect(Collectors.joining("  ")));
+                    busyKib,
+                    gauges.stream().map(Gauge::latest).collect(Collectors.joining("  ")));
         }
+    }
+
+    /** A full crowd's heap swings by megabytes, which would hide a slow leak. */
+    private void lull(int round) throws InterruptedException {
+        long start = System.nanoTime();
+        while (!crowd.isCalm()) {
+            check(System.nanoTime() - start < DRAIN_NANOS, "a client or a large message is stuck");
+            tick(true);
+        }
+        for (int reading = 0; reading < READINGS_PER_LULL; reading++) {
+            for (int i = 0; i < Crowd.TICKS_PER_SECOND; i++) {
+                tick(true);
+            }
+            gauges.forEach(gauge -> gauge.read(round));
+        }
+    }
+
+    private void tick(boolean lull) throws InterruptedException {
+        long tickEnd = System.nanoTime() + TICK_NANOS;
+        crowd.tick(lull);
+        pollUntil(tickEnd);
     }
 
     private void drain() throws InterruptedException {
@@ -83,7 +109,11 @@ public final class Soak {
                 "after the last client: heap KiB %,d, buffered bytes %,d; CPU %d s",
                 liveHeapKib(),
                 stats.bufferedBytes(),
-                ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toSeconds());
+                ProcessHandle.current()
+                        .info()
+                        .totalCpuDuration()
+                        .orElse(Duration.ZERO)
+                        .toSeconds());
     }
 
     private void judge() {

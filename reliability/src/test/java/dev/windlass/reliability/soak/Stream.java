@@ -16,11 +16,13 @@ final class Stream {
     private static final int VALUES_PER_KEY = 8;
 
     final Channel channel;
-    private final BitSet arrived = new BitSet();
+    private final BitSet arrived;
     private int sent;
 
-    Stream(Channel channel) {
+    /** Room for all arrivals is taken at the start, so that the books do not pass for a leak. */
+    Stream(Channel channel, int expectedMessages) {
         this.channel = channel;
+        arrived = new BitSet(expectedMessages);
     }
 
     void send(Connection connection, int sizeBytes, SplittableRandom random) {
@@ -44,15 +46,13 @@ final class Stream {
         check(number >= 0 && number < sent, "a message was never sent");
         check(!arrived.get(number), "a message arrived twice");
         int newer = arrived.nextSetBit(number);
-        boolean inOrder =
-                switch (channel.delivery()) {
-                    case UNRELIABLE, RELIABLE -> true;
-                    case IN_ORDER -> newer < 0;
-                    case RELIABLE_IN_ORDER -> number == arrived.length();
-                    case LATEST ->
-                        message.key() == number / VALUES_PER_KEY
-                                && (newer < 0 || newer / VALUES_PER_KEY != message.key());
-                };
+        boolean inOrder = switch (channel.delivery()) {
+            case UNRELIABLE, RELIABLE -> true;
+            case IN_ORDER -> newer < 0;
+            case RELIABLE_IN_ORDER -> number == arrived.length();
+            case LATEST ->
+                message.key() == number / VALUES_PER_KEY && (newer < 0 || newer / VALUES_PER_KEY != message.key());
+        };
         check(inOrder, "a message arrived out of order");
         arrived.set(number);
     }

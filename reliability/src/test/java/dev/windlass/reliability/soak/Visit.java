@@ -16,8 +16,8 @@ final class Visit {
         STAYS
     }
 
-    final End client = new End();
-    final End server = new End();
+    final End client;
+    final End server;
     final Fate fate;
     final int lifeTicks;
     private final End leaver;
@@ -30,6 +30,8 @@ final class Visit {
         this.fate = fate;
         this.lifeTicks = lifeTicks;
         this.link = link;
+        client = new End(lifeTicks);
+        server = new End(lifeTicks);
         leaver = serverLeaves ? server : client;
         client.peer = server;
         server.peer = client;
