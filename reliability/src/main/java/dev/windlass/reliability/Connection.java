@@ -118,12 +118,12 @@ public interface Connection extends AutoCloseable {
     Object attachment();
 
     /**
-     * Returns the largest payload, in bytes, that a send takes. The peer chooses part of this limit, so a server should
+     * Returns the largest payload, in bytes, that a reliable send takes. The peer chooses part of this limit, so a server should
      * check it in {@code onConnected} and close a client that accepts less than the game sends.
      */
     int maxMessageSize();
 
-    /** Returns the largest payload, in bytes, that always travels in a single datagram. */
+    /** Returns the largest payload, in bytes, that travels in a single datagram, outside a reliable backlog. */
     int maxUnfragmentedSize();
 
     /**

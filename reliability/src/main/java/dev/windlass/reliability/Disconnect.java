@@ -14,6 +14,6 @@ public interface Disconnect {
     /** Returns whether the peer ended it. */
     boolean byPeer();
 
-    /** Returns how many reliable messages were sent and never acknowledged. They may or may not have arrived. */
+    /** Returns how many reliable messages were queued and never acknowledged. They may or may not have arrived. */
     long unconfirmedMessages();
 }

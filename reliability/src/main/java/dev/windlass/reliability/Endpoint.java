@@ -66,7 +66,7 @@ public interface Endpoint extends AutoCloseable {
     /**
      * Runs I/O on a thread of the endpoint's own, and callbacks on the executor, one at a time and in order. Behind a
      * slow executor reliable data waits under flow control, {@link Delivery#LATEST} values coalesce, and the oldest
-     * unreliable messages are dropped and counted.
+     * unreliable messages are dropped and counted. If the executor shuts down the endpoint ends, and its last callbacks run on the endpoint's thread.
      */
     void start(Executor executor);
 
@@ -97,7 +97,7 @@ public interface Endpoint extends AutoCloseable {
 
     /**
      * Asks for {@linkplain Builder#discoverable discoverable} servers at one address, which may be a broadcast
-     * address. The stage completes after {@code duration}, where callbacks run, with up to 256 servers.
+     * address. The stage completes after {@code duration}, where callbacks run, with up to 256 servers. Servers that share both an identity and a port number are listed once.
      */
     CompletionStage<List<DiscoveredServer>> discover(SocketAddress address, Duration duration);
 
@@ -128,7 +128,7 @@ public interface Endpoint extends AutoCloseable {
 
     /**
      * Closes every connection gracefully, then frees the port. It drives the I/O itself, gives up on what is left
-     * after {@code limit}, and never waits for an executor. Inside a callback it returns at once, and the closing
+     * after {@code limit}, and never waits for an executor. On a polled endpoint the last callbacks run on this thread, or inside a {@code poll} that is under way, which then returns only once it is closed. Inside a callback it returns at once, and the closing
      * happens afterwards.
      */
     void close(Duration limit);

@@ -10,7 +10,7 @@ import dev.windlass.reliability.support.Log;
  * }</pre>
  *
  * <p>Callbacks run one at a time. They may send, close a connection or close the endpoint. An {@link Exception} from
- * one goes to {@link #onError} and all else carries on; an {@link Error} escapes {@link Endpoint#poll}.
+ * one goes to {@link #onError} and all else carries on; an {@link Error} escapes {@link Endpoint#poll}, or ends an endpoint that runs its callbacks on its own thread.
  */
 @FunctionalInterface
 public interface Listener {

@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 
 /**
  * A message, lent for the length of {@link Listener#onMessage}. Outside it, every method throws
- * {@link IllegalStateException}: keep {@link #toByteArray()} instead.
+ * {@link IllegalStateException}: keep {@link #toByteArray()} instead. The objects are reused in rotation, so the check is there to catch the mistake early and cannot catch it every time.
  *
  * <pre>{@code
  * (connection, message) -> {
@@ -15,7 +15,7 @@ import java.nio.charset.StandardCharsets;
  * }</pre>
  */
 public interface Message {
-    /** Returns the bytes as a read-only, big-endian buffer, from position 0. It is lent like the message. */
+    /** Returns the bytes as a read-only, big-endian buffer, from position 0. It is lent too, and emptied afterwards. */
     ByteBuffer payload();
 
     /** Returns the channel that it was sent on. */

@@ -18,10 +18,6 @@ public final class Buffers {
         incoming = new BufferPool<>(InMessage::new, poolBytes);
     }
 
-    public boolean isEmpty() {
-        return outgoing.isEmpty() && incoming.isEmpty();
-    }
-
     /** Lets go of what nobody needed since the last call. */
     public void trim() {
         outgoing.trim();

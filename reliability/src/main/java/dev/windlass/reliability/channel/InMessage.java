@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A received message, or a part of one. Pooled. */
 public final class InMessage implements BufferPool.Item {
+    private static final int VIEWS = 7;
+
     final byte[] bytes;
     int stream;
     int size;
@@ -26,7 +28,10 @@ public final class InMessage implements BufferPool.Item {
     @Nullable
     InMessage next;
 
-    private @Nullable ByteBuffer view;
+    /** Views take turns, so that a buffer kept from an earlier message stays empty instead of showing this one. */
+    private @Nullable ByteBuffer @Nullable [] views;
+
+    private int turn;
 
     InMessage(byte[] bytes) {
         this.bytes = bytes;
@@ -53,18 +58,25 @@ public final class InMessage implements BufferPool.Item {
         return Arrays.copyOf(bytes, size);
     }
 
-    /** Returns a read-only view of the whole payload. It is the same object each time. */
+    /** Returns a read-only view of the whole payload. It is the same object until it is revoked. */
     public ByteBuffer view() {
+        if (views == null) {
+            views = new ByteBuffer[VIEWS];
+        }
+        ByteBuffer view = views[turn];
         if (view == null) {
             view = ByteBuffer.wrap(bytes).asReadOnlyBuffer();
+            views[turn] = view;
         }
         return view.clear().limit(size).order(ByteOrder.BIG_ENDIAN);
     }
 
     /** Empties the view, so that a program that kept it fails when it reads. */
     public void revokeView() {
+        ByteBuffer view = views == null ? null : views[turn];
         if (view != null) {
             view.limit(0);
+            turn = turn + 1 == VIEWS ? 0 : turn + 1;
         }
     }
 

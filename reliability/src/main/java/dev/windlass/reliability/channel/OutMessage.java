@@ -2,10 +2,16 @@ package dev.windlass.reliability.channel;
 
 import dev.windlass.reliability.support.BufferPool;
 import dev.windlass.reliability.support.DeadlineHeap;
+import dev.windlass.reliability.wire.Limits;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** A queued message, from {@code send} until it is acknowledged or given up. Pooled. Its deadline is its expiry. */
+/**
+ * A queued message, from {@code send} until it is acknowledged or given up. Pooled. Its deadline is its expiry.
+ *
+ * <p>In a backlog, small plain reliable messages are appended to the one before them as followers, already framed. They
+ * take the next numbers and share its packet and its fate, so a packet of them costs the bookkeeping of one message.
+ */
 final class OutMessage extends DeadlineHeap.Node implements BufferPool.Item {
     /** Tiny messages count as this much against the send queue's limit, so that the limit bounds their number too. */
     private static final int LEAST_QUEUE_BYTES = 16;
@@ -23,6 +29,16 @@ final class OutMessage extends DeadlineHeap.Node implements BufferPool.Item {
 
     /** Given at the first transmission, so that a message dropped before it leaves no gap; -1 until then. */
     long number;
+
+    /** The followers: how many, their frames' bytes after this payload, and their payload and queue cost in all. */
+    int followers;
+
+    int followerFrameBytes;
+    int followerPayloadBytes;
+    int followerQueueCost;
+
+    /** The most that payload and followers may come to; 0 if it takes none. */
+    int bundleBytes;
 
     int sentBytes;
     int ackedBytes;
@@ -61,6 +77,11 @@ final class OutMessage extends DeadlineHeap.Node implements BufferPool.Item {
         stream = streamId;
         size = sizeBytes;
         number = -1;
+        followers = 0;
+        followerFrameBytes = 0;
+        followerPayloadBytes = 0;
+        followerQueueCost = 0;
+        bundleBytes = 0;
         sentBytes = 0;
         ackedBytes = 0;
         fragments = 0;
@@ -71,6 +92,14 @@ final class OutMessage extends DeadlineHeap.Node implements BufferPool.Item {
         if (ackedFragments != null) {
             ackedFragments.clear();
         }
+    }
+
+    int queueCost() {
+        return queueCost(size) + followerQueueCost;
+    }
+
+    int creditCost() {
+        return size + followerPayloadBytes + (1 + followers) * Limits.MESSAGE_COST_BYTES;
     }
 
     boolean isStarted() {

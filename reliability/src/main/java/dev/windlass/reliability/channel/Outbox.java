@@ -6,6 +6,7 @@ import dev.windlass.reliability.Receipt;
 import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.support.DeadlineHeap;
 import dev.windlass.reliability.support.LongMap;
+import dev.windlass.reliability.wire.MessageFrame;
 import dev.windlass.reliability.wire.StreamId;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,19 @@ public final class Outbox {
         return receipts;
     }
 
-    /** Returns how many of the program's reliable messages are unacknowledged. */
-    public long reliableMessages() {
-        return reliableMessages;
+    /**
+     * Returns how many of the program's reliable messages are unacknowledged. An abandoned one counts while the peer may
+     * still be holding later ones back for it.
+     */
+    public long unconfirmedMessages() {
+        long count = reliableMessages;
+        for (int i = 0; i < streams.size(); i++) {
+            count += StreamId.isOrdered(streams.get(i).id)
+                            && streams.get(i).window.isFloorUntold()
+                    ? 1
+                    : 0;
+        }
+        return count;
     }
 
     /** Returns whether nothing of the program's is left to send, to be acknowledged or to get a receipt. */
@@ -123,12 +134,27 @@ public final class Outbox {
         return stream;
     }
 
-    /** Returns a blank message, which the caller fills and queues. */
-    OutMessage allocate(SendStream stream, int sizeBytes, boolean tracked, long expiresNanos) {
-        OutMessage message = holdings.buffers().outgoing.take(sizeBytes, holdings.memory());
+    /** Appends a message to one that takes followers and has room for it. */
+    void follow(SendStream stream, OutMessage leader, Outgoing send) {
+        int frameAt = leader.size + leader.followerFrameBytes;
+        int payloadAt = MessageFrame.writeFollowerHeader(leader.bytes, frameAt, send.size);
+        send.copyTo(leader.bytes, payloadAt);
+        int cost = OutMessage.queueCost(send.size);
+        leader.followers++;
+        leader.followerFrameBytes += payloadAt - frameAt + send.size;
+        leader.followerPayloadBytes += send.size;
+        leader.followerQueueCost += cost;
+        stream.unsentCost += cost;
+        account(stream, 1, send.size, cost);
+    }
+
+    /** Returns a blank message, which the caller fills and queues. With {@code bundleBytes} it takes followers. */
+    OutMessage allocate(SendStream stream, int sizeBytes, int bundleBytes, boolean tracked, long expiresNanos) {
+        OutMessage message = holdings.buffers().outgoing.take(Math.max(sizeBytes, bundleBytes), holdings.memory());
         message.reset(stream.id, sizeBytes);
+        message.bundleBytes = bundleBytes;
         message.tracked = tracked;
-        account(stream, sizeBytes, 1);
+        account(stream, 1, sizeBytes, message.queueCost());
         if (tracked) {
             receipts.onTracked();
         }
@@ -140,7 +166,8 @@ public final class Outbox {
 
     /** Numbers a message, at its first transmission. */
     void start(SendStream stream, OutMessage message) {
-        message.number = stream.nextNumber++;
+        message.number = stream.nextNumber;
+        stream.nextNumber += 1 + message.followers;
         if (message.tracked) {
             stream.tags.put(message.number, Boolean.TRUE, message.tag);
         }
@@ -153,7 +180,7 @@ public final class Outbox {
 
     /** Lets go of a reliable message that the peer has in full. */
     void finish(SendStream stream, OutMessage message) {
-        credit.release(message.size);
+        credit.release(message.creditCost());
         if (stream.window.settle(message.number, null)) {
             floors.onChanged(stream);
         }
@@ -186,7 +213,7 @@ public final class Outbox {
         for (OutMessage gone = stream.window.pollStandIn(floor);
                 gone != null;
                 gone = stream.window.pollStandIn(floor)) {
-            credit.release(gone.size);
+            credit.release(gone.creditCost());
             holdings.buffers().outgoing.give(gone, holdings.memory());
         }
     }
@@ -200,7 +227,7 @@ public final class Outbox {
             stream.newestByKey.remove(message.key);
         }
         expiries.remove(message);
-        account(stream, message.size, -1);
+        account(stream, -1 - message.followers, -message.size - message.followerPayloadBytes, -message.queueCost());
         holdings.buffers().outgoing.give(message, holdings.memory());
     }
 
@@ -210,12 +237,12 @@ public final class Outbox {
         }
     }
 
-    private void account(SendStream stream, int sizeBytes, int sign) {
+    private void account(SendStream stream, int messages, int payloadBytes, int cost) {
         if (stream.id != StreamId.JOIN) {
-            stream.queuedBytes += (long) sign * sizeBytes;
-            queueCost += (long) sign * OutMessage.queueCost(sizeBytes);
-            reliableMessages += stream.reliable ? sign : 0;
-            holdings.counters().add(Counters.QUEUED_BYTES, (long) sign * sizeBytes);
+            stream.queuedBytes += payloadBytes;
+            queueCost += cost;
+            reliableMessages += stream.reliable ? messages : 0;
+            holdings.counters().add(Counters.QUEUED_BYTES, payloadBytes);
         }
     }
 }

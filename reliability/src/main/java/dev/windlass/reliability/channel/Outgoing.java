@@ -51,11 +51,11 @@ public final class Outgoing {
         buffer = null;
     }
 
-    void copyTo(byte[] target) {
+    void copyTo(byte[] target, int offset) {
         if (buffer == null) {
-            System.arraycopy(array, 0, target, 0, size);
+            System.arraycopy(array, 0, target, offset, size);
         } else {
-            buffer.get(buffer.position(), target, 0, size);
+            buffer.get(buffer.position(), target, offset, size);
         }
     }
 

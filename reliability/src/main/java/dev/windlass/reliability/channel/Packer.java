@@ -123,7 +123,7 @@ public final class Packer {
             repeating.remove();
             message.copies++;
             writeWhole(message, packet, nowNanos);
-            outbox.holdings.counters().add(Counters.REPEATS, 1);
+            outbox.holdings.counters().add(Counters.REPEATS, 1 + message.followers);
             repeatLater(message);
         }
     }
@@ -135,8 +135,11 @@ public final class Packer {
     /** Returns false if the packet is too full; true if it wrote something, or found that it must wait. */
     private boolean writeNew(SendStream stream, SentPacket packet, long nowNanos) {
         OutMessage message = Objects.requireNonNull(stream.head());
-        boolean whole = message.size <= maxWholeBytes;
         long number = message.isStarted() ? message.number : stream.nextNumber;
+        boolean whole = message.size <= maxWholeBytes && !message.isStarted();
+        if (whole && isBulk(stream) && stream.reliable && !StreamId.isLatest(stream.id) && message.followers == 0) {
+            whole = fits(message, number, 0, message.size); // A download is cut wherever that fills the packet.
+        }
         int leftBytes = message.size - message.sentBytes;
         if (!fits(message, number, message.sentBytes, whole ? leftBytes : Math.min(leftBytes, LEAST_FRAGMENT_BYTES))) {
             return false;
@@ -173,7 +176,7 @@ public final class Packer {
             return true;
         }
         boolean waited = stream.awaitsCredit;
-        if (stream.window.isFull() || !outbox.credit.tryReserve(stream, message.size)) {
+        if (!stream.window.hasRoomFor(message) || !outbox.credit.tryReserve(stream, message.creditCost())) {
             return false;
         }
         if (waited) {
@@ -212,7 +215,7 @@ public final class Packer {
             } else {
                 writeFragment(message, piece, packet);
             }
-            outbox.holdings.counters().add(Counters.RESENDS, 1);
+            outbox.holdings.counters().add(Counters.RESENDS, 1 + message.followers);
         }
         stream.resends.remove();
         return true;
@@ -220,11 +223,14 @@ public final class Packer {
 
     private boolean fits(OutMessage message, long number, int offset, int length) {
         frame.describe(message.stream, number, message.key, message.tracked, message.size);
-        return frame.overhead(offset, length) + length <= out.room();
+        return frame.overhead(offset, length) + length + message.followerFrameBytes <= out.room();
     }
 
     private void writeWhole(OutMessage message, SentPacket packet, long nowNanos) {
         frame.write(out, message.bytes, 0, message.size);
+        if (message.followers > 0) {
+            frame.writeFollowers(out, message.bytes, message.followerFrameBytes, message.followers);
+        }
         if (StreamId.isReliable(message.stream)) {
             packet.noteRun(Note.subject(Note.WHOLE, message.stream), message.number);
             message.lastPacketId = packet.id();
@@ -243,10 +249,12 @@ public final class Packer {
         }
     }
 
+    private static boolean isBulk(SendStream stream) {
+        return stream.unsentCost > BULK_BYTES;
+    }
+
     private void repeatLater(OutMessage message) {
-        if (message.copies < copies
-                && repeating.size() < MOST_REPEATING
-                && outbox.stream(message.stream).unsentCost <= BULK_BYTES) {
+        if (message.copies < copies && repeating.size() < MOST_REPEATING && !isBulk(outbox.stream(message.stream))) {
             repeating.add(message.stream, message.number);
         }
     }

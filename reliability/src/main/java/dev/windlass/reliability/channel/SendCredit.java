@@ -28,14 +28,14 @@ final class SendCredit {
 
     /** Reserves a message's whole size, so that interleaved large messages cannot deadlock. */
     @SuppressWarnings("ReferenceEquality")
-    boolean tryReserve(SendStream stream, int sizeBytes) {
-        long neededBytes = outstandingBytes + peerBacklogBytes + sizeBytes + Limits.MESSAGE_COST_BYTES;
+    boolean tryReserve(SendStream stream, int costBytes) {
+        long neededBytes = outstandingBytes + peerBacklogBytes + costBytes;
         SendStream first = firstWaiting();
         boolean itsTurn = first == null || first == stream || first.priority < stream.priority;
         boolean allowed = (itsTurn && neededBytes <= creditBytes - Limits.CREDIT_RESERVE_BYTES)
                 || (stream.unsentCost <= SPARSE_BYTES && neededBytes <= creditBytes);
         if (allowed) {
-            outstandingBytes += sizeBytes + Limits.MESSAGE_COST_BYTES;
+            outstandingBytes += costBytes;
         }
         if (allowed == stream.awaitsCredit) {
             stream.awaitsCredit = !allowed;
@@ -48,8 +48,8 @@ final class SendCredit {
         return allowed;
     }
 
-    void release(int sizeBytes) {
-        outstandingBytes -= sizeBytes + Limits.MESSAGE_COST_BYTES;
+    void release(int costBytes) {
+        outstandingBytes -= costBytes;
     }
 
     private @Nullable SendStream firstWaiting() {

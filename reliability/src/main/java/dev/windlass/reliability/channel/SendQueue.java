@@ -5,6 +5,7 @@ import dev.windlass.reliability.DropCause;
 import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.support.BufferPool;
 import dev.windlass.reliability.wire.Limits;
+import dev.windlass.reliability.wire.MessageFrame;
 import dev.windlass.reliability.wire.Parameters;
 import dev.windlass.reliability.wire.StreamId;
 import java.time.Duration;
@@ -17,12 +18,15 @@ import org.jspecify.annotations.Nullable;
 public final class SendQueue {
     private static final long LOW_MARK_BYTES = 256 * 1024;
     private static final long MOST_HEADROOM_BYTES = 1 << 20;
+    private static final int BUNDLING_BACKLOG_BYTES = 16 * 1024;
+    private static final int MOST_BUNDLE_BYTES = 1536;
     private static final Duration LONGEST_EXPIRY = Duration.ofDays(36_500);
 
     private final Outbox outbox;
     private final LongSupplier clock;
     private final long limitBytes;
     private final ArrayList<SendStream> wantingWritable = new ArrayList<>(0);
+    private int bundleBytes;
     private int peerLimitBytes = 64 << 20;
 
     public SendQueue(Outbox outbox, long limitBytes, LongSupplier clock) {
@@ -32,13 +36,15 @@ public final class SendQueue {
     }
 
     /** Takes the peer's limits from the handshake. */
-    public void onParameters(Parameters peer) {
+    public void onParameters(Parameters peer, int maxWholeBytes) {
+        bundleBytes = Math.min(maxWholeBytes, MOST_BUNDLE_BYTES);
         peerLimitBytes = peer.maxMessageSize();
         outbox.credit.grant(peer.creditBytes());
     }
 
     public int maxMessageSize() {
-        return (int) Math.min(peerLimitBytes, limitBytes);
+        return (int) Math.min(
+                Math.min(peerLimitBytes, limitBytes), outbox.holdings.memory().limitBytes() / 2);
     }
 
     /** Throws if a message can never be sent. */
@@ -104,8 +110,16 @@ public final class SendQueue {
         if (!fits && stream.reliable) {
             return false;
         }
-        OutMessage message = outbox.allocate(stream, send.size, send.tracked, expiresNanos(send.channel, stream));
-        send.copyTo(message.bytes);
+        boolean bundles = bundles(stream, send);
+        OutMessage leader = stream.tail();
+        if (bundles && leader != null && takesFollower(leader, send.size, flushEpoch)) {
+            outbox.follow(stream, leader, send);
+            outbox.holdings.counters().add(Counters.MESSAGES_SENT, 1);
+            return true;
+        }
+        OutMessage message = outbox.allocate(
+                stream, send.size, bundles ? bundleBytes : 0, send.tracked, expiresNanos(send.channel, stream));
+        send.copyTo(message.bytes, 0);
         message.key = send.key;
         message.tag = send.tag;
         message.flushEpoch = flushEpoch;
@@ -139,11 +153,28 @@ public final class SendQueue {
     /** Queues the client's join payload, or the server's acceptance, ahead of all else. */
     public void addJoin(byte[] payload) {
         SendStream stream = outbox.stream(StreamId.JOIN);
-        OutMessage message = outbox.allocate(stream, payload.length, false, Nanos.NEVER);
+        OutMessage message = outbox.allocate(stream, payload.length, 0, false, Nanos.NEVER);
         System.arraycopy(payload, 0, message.bytes, 0, payload.length);
         message.flushEpoch = Long.MIN_VALUE;
         stream.append(message);
         outbox.scheduler.setPriority(stream, Integer.MAX_VALUE);
+    }
+
+    private boolean bundles(SendStream stream, Outgoing send) {
+        return stream.unsentCost >= BUNDLING_BACKLOG_BYTES
+                && send.size < bundleBytes / 8
+                && stream.reliable
+                && !send.tracked
+                && !StreamId.isLatest(stream.id)
+                && send.channel.expiry().isEmpty()
+                && stream.priority == send.channel.priority();
+    }
+
+    /** A bundle must fit in a packet, and need no more credit than the peer's largest message. */
+    private boolean takesFollower(OutMessage leader, int sizeBytes, long flushEpoch) {
+        return leader.size + leader.followerFrameBytes + MessageFrame.followerBytes(sizeBytes) <= leader.bundleBytes
+                && leader.creditCost() + sizeBytes <= peerLimitBytes
+                && leader.flushEpoch == flushEpoch;
     }
 
     private long expiresNanos(Channel channel, SendStream stream) {

@@ -55,6 +55,11 @@ final class SendStream {
         return head;
     }
 
+    @Nullable
+    OutMessage tail() {
+        return tail;
+    }
+
     boolean hasWork() {
         return !resends.isEmpty() || (head != null && !parked);
     }
@@ -82,7 +87,7 @@ final class SendStream {
         join(message.previous, message.next);
         message.previous = null;
         message.next = null;
-        unsentCost -= OutMessage.queueCost(message.size);
+        unsentCost -= message.queueCost();
     }
 
     void trim() {
@@ -95,7 +100,7 @@ final class SendStream {
     private void link(@Nullable OutMessage before, OutMessage message, @Nullable OutMessage after) {
         join(before, message);
         join(message, after);
-        unsentCost += OutMessage.queueCost(message.size);
+        unsentCost += message.queueCost();
     }
 
     private void join(@Nullable OutMessage before, @Nullable OutMessage after) {

@@ -22,8 +22,8 @@ final class SentWindow {
         end = firstNumber;
     }
 
-    boolean isFull() {
-        return end - peerBase >= Limits.STREAM_SPAN;
+    boolean hasRoomFor(OutMessage message) {
+        return end + message.followers - peerBase < Limits.STREAM_SPAN;
     }
 
     long floor() {
@@ -39,11 +39,13 @@ final class SentWindow {
         return floor > peerBase;
     }
 
+    /** Adds a message. Its followers' slots stay empty, so the floor passes them when it passes their leader. */
     void add(OutMessage message) {
-        if (end - peerBase == ring.length) {
+        while (end + message.followers - peerBase >= ring.length) {
             resize(Math.max(LEAST_SLOTS, ring.length * 2));
         }
-        ring[slot(end++)] = message;
+        ring[slot(end)] = message;
+        end += 1 + message.followers;
     }
 
     /** Returns the message with this number if it is neither acknowledged nor abandoned. */

@@ -138,7 +138,7 @@ final class Discovery {
         for (Search search : searches) {
             if (search.id == header.connectionId()) {
                 if (search.found.size() < MOST_FOUND) {
-                    search.found.put(name, new Found(from, SafeText.decode(text, 0, text.length), key));
+                    search.found.putIfAbsent(name, new Found(from, SafeText.decode(text, 0, text.length), key));
                 }
                 return true;
             }

@@ -79,10 +79,22 @@ final class Dispatcher {
         }
         Executor chosen = executor;
         if (chosen == null || submit(chosen) != null) {
-            int ran;
-            do {
-                ran = drain();
-            } while (ran > 0);
+            drainFully();
+        }
+    }
+
+    /** Runs every callback that is left, even past one that throws an {@link Error}. The first escapes afterwards. */
+    private void drainFully() {
+        Error first = null;
+        for (boolean more = true; more; ) {
+            try {
+                more = drain() > 0;
+            } catch (Error e) {
+                first = first == null ? e : first;
+            }
+        }
+        if (first != null) {
+            throw first;
         }
     }
 

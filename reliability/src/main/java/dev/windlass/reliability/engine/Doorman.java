@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A listening endpoint's dealings with strangers: hellos, the budget for key agreement, first packets and resets. */
 final class Doorman {
+    /** Each costs a few digests and an answer. The rest are dropped, and honest clients ask again. */
+    private static final int MOST_HELLOS_PER_POLL = 512;
+
     private static final int MOST_HANDSHAKES_PER_POLL = 32;
     private static final long MOST_HANDSHAKE_NANOS_PER_POLL = 20 * Nanos.MILLISECOND;
 
@@ -25,6 +28,7 @@ final class Doorman {
     private final Admission admission;
     private final Resets resets;
     private long lastWorkedNanos;
+    private int hellosThisPoll;
     private volatile boolean open = true;
 
     Doorman(Commons commons, RouteTable routes, Transmitter transmitter, Identity identity) {
@@ -42,7 +46,7 @@ final class Doorman {
     }
 
     void onHello(WireReader body, SocketAddress from, long nowNanos) throws IOException {
-        if (open) {
+        if (open && hellosThisPoll++ < MOST_HELLOS_PER_POLL) {
             send(admission.onHello(commons.workspace.header, body, from, nowNanos));
         }
     }
@@ -86,6 +90,7 @@ final class Doorman {
     void work(long nowNanos) throws IOException {
         long untilNanos = nowNanos + Math.min((nowNanos - lastWorkedNanos) / 2, MOST_HANDSHAKE_NANOS_PER_POLL);
         lastWorkedNanos = nowNanos;
+        hellosThisPoll = 0;
         for (int done = 0; hasWork() && done < MOST_HANDSHAKES_PER_POLL && lastWorkedNanos <= untilNanos; done++) {
             send(admission.answerNext(unusedId(), lastWorkedNanos));
             lastWorkedNanos = commons.clock.getAsLong();

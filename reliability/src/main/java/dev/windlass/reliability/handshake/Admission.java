@@ -164,10 +164,6 @@ public final class Admission {
                 open.keys(), open.localId(), open.peer(), serverKey, open.address(), nowNanos - entry.repliedNanos);
     }
 
-    public boolean isEmpty() {
-        return oldestFirst.isEmpty();
-    }
-
     public void expire(long nowNanos) {
         while (!oldestFirst.isEmpty() && nowNanos - oldestFirst.element().bornNanos > ENTRY_LIFE_NANOS) {
             forgetOldest();

@@ -43,7 +43,7 @@ public final class Resets {
 
     byte[] token(int connectionId, SocketAddress client) {
         // Other kinds of address name a transport's own session, which does not outlast a restart.
-        String address = client instanceof InetSocketAddress ? Addresses.describe(client) : "";
+        String address = client instanceof InetSocketAddress ? Addresses.identify(client) : "";
         return tokens.of(connectionId, address.getBytes(StandardCharsets.UTF_8));
     }
 }

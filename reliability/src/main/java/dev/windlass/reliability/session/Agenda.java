@@ -55,12 +55,14 @@ public final class Agenda {
 
     /** Loads the next callback. Connections take turns, so that one's backlog does not hold up the others. */
     public boolean pollCallback(Callback callback) {
-        for (Session session = callable.poll(); session != null; session = callable.poll()) {
+        for (Session session = callable.peek(); session != null; session = callable.peek()) {
             if (session.callbacks.poll(callback)) {
-                callable.add(session);
+                if (callable.size() > 1) {
+                    callable.add(callable.remove());
+                }
                 return true;
             }
-            session.listedCallable = false;
+            callable.remove().listedCallable = false;
         }
         return false;
     }
@@ -93,6 +95,13 @@ public final class Agenda {
         } else if (!session.listedHeld) {
             session.listedHeld = true;
             held.add(session);
+        }
+    }
+
+    void removeCallable(Session session) {
+        if (session.listedCallable) {
+            session.listedCallable = false;
+            callable.remove(session);
         }
     }
 

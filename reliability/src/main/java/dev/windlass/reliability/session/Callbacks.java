@@ -11,6 +11,7 @@ final class Callbacks {
     private final Session session;
     private @Nullable PendingJoin joinRequest;
     private boolean connected;
+    private boolean requestGiven;
     private boolean seen;
     private boolean retired;
 
@@ -34,9 +35,15 @@ final class Callbacks {
 
     /** Lists the connection for callbacks if it has any. */
     void announce() {
-        boolean ended = session.reportableEnding() != null;
+        boolean ended = session.termination.reportable() != null;
         if (ended) {
             session.state = ConnectionState.CLOSED;
+            if (!seen && !requestGiven && !retired) {
+                // A stranger is owed nothing, and must not pile up behind a stalled executor.
+                retired = true;
+                session.retire();
+                session.commons.agenda.removeCallable(session);
+            }
         }
         if (!retired
                 && !session.listedCallable
@@ -45,7 +52,7 @@ final class Callbacks {
                         || joinRequest != null
                         || !session.inbox.queue().isEmpty()
                         || !session.outbox.receipts().isEmpty()
-                        || (session.takesMessages() && session.sendQueue.hasWritable()))) {
+                        || (session.termination.isOpen() && session.sendQueue.hasWritable()))) {
             session.commons.agenda.addCallable(session);
         }
     }
@@ -54,7 +61,8 @@ final class Callbacks {
     boolean poll(Callback next) {
         PendingJoin request = joinRequest;
         joinRequest = null;
-        if (request != null && !session.hasEnded()) {
+        if (request != null && !session.termination.hasEnded()) {
+            requestGiven = true;
             return next.joinRequest(session, request);
         }
         if (connected) {
@@ -66,7 +74,7 @@ final class Callbacks {
             return next.receipt(session, receipts.nextTag(), receipts.poll());
         }
         // A flood of messages must not starve a sender that waits for room.
-        Channel writable = session.takesMessages() ? session.sendQueue.pollWritable() : null;
+        Channel writable = session.termination.isOpen() ? session.sendQueue.pollWritable() : null;
         if (writable != null) {
             return next.writable(session, writable);
         }
@@ -74,7 +82,7 @@ final class Callbacks {
         if (message != null) {
             return next.message(session, message);
         }
-        Ending ending = session.reportableEnding();
+        Ending ending = session.termination.reportable();
         if (ending == null || retired) {
             return false;
         }

@@ -10,7 +10,7 @@ import java.util.function.LongSupplier;
 
 /** What the connections of one endpoint share. */
 public final class Commons {
-    /** Guards all of an endpoint's state. It is never held during a callback, a wait or the sending of a packet. */
+    /** Guards all of an endpoint's state. It is never held during a callback, a wait, a send or a server's key agreement. */
     public final Object lock = new Object();
 
     public final Settings settings;

@@ -82,7 +82,7 @@ final class ConnectionHandle implements Connection {
 
     private boolean queue(Outgoing send, boolean onlyWithRoom) {
         try {
-            if (!session.takesMessages()) {
+            if (!session.termination.isOpen()) {
                 return false;
             }
             session.sendQueue.checkSize(send);

@@ -78,7 +78,7 @@ final class InboundPath {
             throw new ProtocolViolation("the first packet has no clock frame");
         }
         // A close carries an ack, which must not vouch for messages that were only passed over.
-        if (!session.hasEnded()) {
+        if (!session.termination.hasEnded()) {
             outbound.acks.onPacket(id, sizeBytes, eliciting, outbound.detector.nextPacketId(), nowNanos);
         }
         return Intake.ACCEPTED;
@@ -87,7 +87,7 @@ final class InboundPath {
     /** Returns whether the frame asks for an ack. Once the connection has ended, most are only passed over. */
     private boolean readFrame(WireReader in, long packetId, boolean prompt, long nowNanos) {
         int type = in.readByte();
-        boolean live = !session.hasEnded();
+        boolean live = !session.termination.hasEnded();
         if (FrameType.isMessage(type)) {
             workspace.message.read(type, in);
             if (live) {
@@ -146,7 +146,7 @@ final class InboundPath {
 
     private void noteTraffic(int stream) {
         if (stream != StreamId.JOIN) {
-            if (session.inbound && !session.isAdmitted()) {
+            if (session.inbound && !session.joining.isAdmitted()) {
                 throw new ProtocolViolation("a client sent a message before it was let in");
             }
             traffic = true;

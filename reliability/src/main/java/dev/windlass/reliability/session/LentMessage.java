@@ -18,7 +18,9 @@ final class LentMessage implements Message {
 
     void begin(InMessage lent) {
         message = lent;
-        borrower = Thread.currentThread();
+        if (borrower != Thread.currentThread()) {
+            borrower = Thread.currentThread();
+        }
     }
 
     void end() {

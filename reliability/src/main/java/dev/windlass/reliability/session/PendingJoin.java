@@ -29,7 +29,7 @@ final class PendingJoin implements JoinRequest {
     @Override
     public boolean accept(@Nullable Object attachment) {
         synchronized (session.commons.lock) {
-            return session.letIn(attachment);
+            return session.joining.letIn(attachment);
         }
     }
 
@@ -37,7 +37,7 @@ final class PendingJoin implements JoinRequest {
     public void reject(int code, String detail) {
         Ending rejected = Ending.of(DisconnectReason.REJECTED, code, detail);
         synchronized (session.commons.lock) {
-            if (!session.isAdmitted()) {
+            if (!session.joining.isAdmitted()) {
                 session.end(rejected);
             }
         }

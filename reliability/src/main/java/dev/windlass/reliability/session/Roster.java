@@ -44,7 +44,9 @@ public final class Roster {
     /** Closes the connections that hold the most until the endpoint is under its limit. */
     public void enforceMemoryLimit() {
         while (memory.isOverLimit()) {
-            Collections.max(live, Comparator.comparingLong(Session::heldBytes)).shed();
+            Collections.max(live, Comparator.comparingLong(Session::heldBytes))
+                    .termination
+                    .shed();
         }
     }
 

@@ -61,7 +61,7 @@ final class SecureLink {
             out.writeLast(null, nowNanos);
             return session.address;
         }
-        if (session.hasEnded()) {
+        if (session.termination.hasEnded()) {
             if (farewell == null || !farewell.pollSend(nowNanos)) {
                 return null;
             }
@@ -106,19 +106,22 @@ final class SecureLink {
     }
 
     void onTimer(long nowNanos) {
-        if (!session.hasEnded()) {
+        if (!session.termination.hasEnded()) {
             out.detector.onTimer(nowNanos);
+            if (nowNanos >= deadAtNanos()) {
+                session.end(Ending.silent(session.commons.settings.idleTimeout()));
+            }
         } else if (farewell != null && farewell.isOver(nowNanos)) {
             farewell = null;
         }
     }
 
-    long deadAtNanos() {
+    private long deadAtNanos() {
         return liveness.deadAtNanos(resendNanos());
     }
 
     long deadlineNanos() {
-        if (session.hasEnded()) {
+        if (session.termination.hasEnded()) {
             return farewell == null ? Nanos.NEVER : farewell.deadlineNanos();
         }
         return Math.min(out.deadlineNanos(), deadAtNanos());

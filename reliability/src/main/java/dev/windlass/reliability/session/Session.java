@@ -4,7 +4,6 @@ import dev.windlass.core.PacketHeader;
 import dev.windlass.reliability.ConnectOptions;
 import dev.windlass.reliability.Connection;
 import dev.windlass.reliability.ConnectionState;
-import dev.windlass.reliability.DisconnectReason;
 import dev.windlass.reliability.ServerKey;
 import dev.windlass.reliability.channel.Counters;
 import dev.windlass.reliability.channel.Holdings;
@@ -14,15 +13,12 @@ import dev.windlass.reliability.channel.SendQueue;
 import dev.windlass.reliability.handshake.Agreement;
 import dev.windlass.reliability.handshake.NoiseInitiator;
 import dev.windlass.reliability.recovery.Nanos;
-import dev.windlass.reliability.support.Flight;
 import dev.windlass.reliability.support.Log;
 import dev.windlass.reliability.support.MemoryAccount;
-import dev.windlass.reliability.wire.CloseFrame;
 import dev.windlass.reliability.wire.ProtocolViolation;
 import dev.windlass.reliability.wire.WireReader;
 import java.net.SocketAddress;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +38,15 @@ public final class Session {
     final SendQueue sendQueue;
     final Inbox inbox;
     final Callbacks callbacks;
+    final Joining joining;
+    final Termination termination;
     final RateMeter sendRate = new RateMeter();
     final ConnectionHandle handle;
     volatile ConnectionState state = ConnectionState.CONNECTING;
     volatile SocketAddress address;
+
+    @Nullable
+    Dialing dialing;
 
     @Nullable
     SecureLink link;
@@ -58,16 +59,9 @@ public final class Session {
     boolean listedCallable;
     boolean listedHeld;
 
-    private @Nullable Dialing dialing;
-    private @Nullable PendingJoin pendingJoin;
-    private @Nullable Closing closing;
-    private @Nullable Ending ending;
     private byte[] resetToken = {};
     private int datagramBytes;
-    private long joinEndNanos = Nanos.NEVER;
     private long trimAtNanos;
-    private boolean admitted;
-    private boolean holdsSlot;
 
     private Session(Commons commons, int localId, boolean inbound, SocketAddress address) {
         Settings settings = commons.settings;
@@ -83,6 +77,8 @@ public final class Session {
         sendQueue = new SendQueue(outbox, settings.sendQueueLimit(), commons.clock);
         inbox = new Inbox(holdings, settings.maxMessageSize(), settings.creditBytes());
         callbacks = new Callbacks(this);
+        joining = new Joining(this);
+        termination = new Termination(this);
         handle = new ConnectionHandle(this);
         id = commons.roster.add(this);
     }
@@ -101,11 +97,8 @@ public final class Session {
     /** Starts an inbound connection, whose first sealed packet comes next. */
     public static Session accept(Commons commons, Agreement agreement, long nowNanos) {
         Session session = new Session(commons, agreement.localId(), true, agreement.address());
-        commons.roster.addJoining(session);
         session.establish(agreement, nowNanos);
-        session.joinEndNanos = nowNanos
-                + commons.settings.joinTimeout().toNanos()
-                + commons.settings.connectTimeout().toNanos();
+        session.joining.begin(commons.settings.joinTimeout().toNanos(), nowNanos);
         return session;
     }
 
@@ -129,7 +122,7 @@ public final class Session {
 
     /** Returns whether it will neither send nor take any more packets. */
     public boolean isFinished() {
-        return ending != null && (link == null || link.isQuiet());
+        return termination.hasEnded() && (link == null || link.isQuiet());
     }
 
     public void onResolved(List<SocketAddress> addresses) {
@@ -161,15 +154,16 @@ public final class Session {
             if (intake != Intake.ACCEPTED) {
                 return intake == Intake.DUPLICATE;
             }
-            if (ending == null) {
-                actOn(secure.in, nowNanos);
+            if (!termination.hasEnded()) {
+                joining.onPacket(secure.in, nowNanos);
+                if (secure.in.close != null) {
+                    termination.onPeerClose(secure.in.close);
+                }
             }
         } catch (ProtocolViolation e) {
             end(Ending.protocolError(String.valueOf(e.getMessage())));
         } catch (RuntimeException e) {
-            // Whatever one peer's packet has run into, the others play on.
-            Log.ENDPOINT.warn("internal error on " + handle, e);
-            end(Ending.protocolError("internal error"));
+            onInternalError(e);
         }
         commons.roster.enforceMemoryLimit();
         touch();
@@ -189,11 +183,15 @@ public final class Session {
 
     /** Puts the next datagram in the workspace's outbound buffer and returns where it goes, or null if none is due. */
     public @Nullable SocketAddress pollDatagram(long nowNanos) {
-        outbox.expire(nowNanos);
-        SocketAddress to = pollPacket(nowNanos);
-        if (to == null && closing != null && ending == null && nowNanos >= closing.endNanos(outbox, link, nowNanos)) {
-            end(closing.ending);
+        SocketAddress to = null;
+        try {
+            outbox.expire(nowNanos);
             to = pollPacket(nowNanos);
+            if (to == null && termination.finishIfDue(nowNanos)) {
+                to = pollPacket(nowNanos);
+            }
+        } catch (RuntimeException e) {
+            onInternalError(e);
         }
         if (to == null) {
             callbacks.announce();
@@ -207,19 +205,19 @@ public final class Session {
     }
 
     public void onTimer(long nowNanos) {
-        outbox.expire(nowNanos);
-        if (dialing != null) {
-            dialing.onTimer(nowNanos);
-        } else if (link != null) {
-            link.onTimer(nowNanos);
-            if (ending == null && nowNanos >= link.deadAtNanos()) {
-                end(Ending.silent(commons.settings.idleTimeout()));
+        try {
+            outbox.expire(nowNanos);
+            if (dialing != null) {
+                dialing.onTimer(nowNanos);
+            } else if (link != null) {
+                link.onTimer(nowNanos);
             }
-        }
-        if (nowNanos >= joinEndNanos) {
-            end(Ending.joinTimedOut());
-        } else if (closing != null && ending == null && nowNanos >= closing.endNanos(outbox, link, nowNanos)) {
-            end(closing.ending);
+            if (nowNanos >= joining.deadlineNanos()) {
+                end(Ending.joinTimedOut());
+            }
+            termination.finishIfDue(nowNanos);
+        } catch (RuntimeException e) {
+            onInternalError(e);
         }
         touch();
     }
@@ -234,56 +232,23 @@ public final class Session {
         }
         long deadlineNanos =
                 dialing != null ? dialing.deadlineNanos() : link != null ? link.deadlineNanos() : Nanos.NEVER;
-        if (closing != null && ending == null) {
-            deadlineNanos = Math.min(deadlineNanos, closing.endNanos(outbox, link, nowNanos));
-        }
-        return Math.min(deadlineNanos, Math.min(joinEndNanos, outbox.nextExpiryNanos()));
+        deadlineNanos = Math.min(deadlineNanos, termination.deadlineNanos(nowNanos));
+        return Math.min(deadlineNanos, Math.min(joining.deadlineNanos(), outbox.nextExpiryNanos()));
     }
 
-    /** Starts a graceful close. A client that was never let in is turned away. */
+    /** Starts a graceful close. */
     public void close(Ending asked, long lingerNanos) {
-        inbox.queue().refuse();
-        long lingerEndNanos = commons.clock.getAsLong() + lingerNanos;
-        if (inbound && !admitted) {
-            end(Ending.shuttingDown());
-        } else if (closing != null) {
-            closing.shorten(lingerEndNanos);
-        } else if (ending == null) {
-            closing = new Closing(asked, lingerEndNanos);
-            state = ConnectionState.CLOSING;
-            releaseSlot();
-        }
-        touch();
+        termination.close(asked, lingerNanos);
     }
 
     /** Ends a graceful close now, whatever is left of it. */
     public void cutShort() {
-        if (closing != null) {
-            end(closing.ending);
-        }
+        termination.cutShort();
     }
 
     /** Ends the connection, unless it has ended, and tells the peer. */
     public void end(Ending why) {
-        if (ending != null) {
-            return;
-        }
-        ending = why.withUnconfirmed(outbox.reliableMessages());
-        dialing = null;
-        joinEndNanos = Nanos.NEVER;
-        releaseSlot();
-        leaveJoining();
-        outbox.discardAll();
-        inbox.discardIncomplete();
-        if (!admitted) {
-            inbox.queue().refuse();
-        }
-        if (link != null && !why.byPeer()) {
-            link.sayFarewell(why.toFrame());
-        }
-        commons.roster.countEnding(why.reason());
-        Flight.disconnected(id, address, why.reason().name(), why.detail());
-        touch();
+        termination.end(why);
     }
 
     /** Ends the connection, unless it has ended, and sends nothing more. */
@@ -301,42 +266,12 @@ public final class Session {
         callbacks.announce();
     }
 
-    /** Returns the ending once the program may hear of it. A graceful close waits until the peer has been told. */
-    @Nullable
-    Ending reportableEnding() {
-        boolean graceful = ending != null && ending.reason() == DisconnectReason.CLOSED && !ending.byPeer();
-        return graceful && !isFinished() ? null : ending;
-    }
-
-    boolean hasEnded() {
-        return ending != null;
-    }
-
-    boolean isAdmitted() {
-        return admitted;
-    }
-
-    boolean takesMessages() {
-        return closing == null && ending == null;
-    }
-
     int datagramBytes() {
         return datagramBytes;
     }
 
     long heldBytes() {
         return memory.bytes();
-    }
-
-    /** Gives up all memory at once, even messages that were acknowledged and wait for the listener. */
-    void shed() {
-        Ending why = Ending.outOfMemory(commons.settings.memoryLimit());
-        if (ending != null && !inbox.queue().isEmpty()) {
-            ending = why.withUnconfirmed(ending.unconfirmedMessages());
-        }
-        inbox.queue().refuse();
-        end(why);
-        memory.close();
     }
 
     /** The program has had its last callback. */
@@ -349,9 +284,7 @@ public final class Session {
         dialing = null;
         resetToken = agreement.peer().resetToken();
         establish(agreement, nowNanos);
-        joinEndNanos = nowNanos
-                + agreement.peer().joinTimeoutMillis() * Nanos.MILLISECOND
-                + commons.settings.connectTimeout().toNanos();
+        joining.begin(agreement.peer().joinTimeoutMillis() * Nanos.MILLISECOND, nowNanos);
         int largestBytes = outbox.largestUnsentBytes();
         if (largestBytes > agreement.peer().maxMessageSize()) {
             end(Ending.tooLarge(largestBytes, agreement.peer().maxMessageSize()));
@@ -360,29 +293,11 @@ public final class Session {
         }
     }
 
-    /** Answers the join request with yes, and returns whether the client is in. */
-    boolean letIn(@Nullable Object attachment) {
-        if (ending != null || admitted) {
-            return false;
-        }
-        holdsSlot = commons.roster.takeSlot();
-        if (!holdsSlot) {
-            end(Ending.serverFull());
-            return false;
-        }
-        handle.attach(attachment);
-        leaveJoining();
-        sendQueue.addJoin(new byte[0]);
-        admit();
-        touch();
-        return true;
-    }
-
     private void establish(Agreement agreement, long nowNanos) {
         address = agreement.address();
         serverKey = agreement.serverKey();
         datagramBytes = Math.min(datagramBytes, agreement.peer().maxDatagramSize());
-        sendQueue.onParameters(agreement.peer());
+        sendQueue.onParameters(agreement.peer(), PacketWriter.maxWholeBytes(datagramBytes));
         link = new SecureLink(this, agreement, nowNanos);
     }
 
@@ -390,54 +305,13 @@ public final class Session {
         if (link == null) {
             return dialing == null ? null : dialing.poll(nowNanos);
         }
-        link.out.packer.release(closing == null ? commons.agenda.flushEpoch() : Long.MAX_VALUE);
+        link.out.packer.release(termination.isOpen() ? commons.agenda.flushEpoch() : Long.MAX_VALUE);
         return link.poll(nowNanos);
     }
 
-    private void actOn(InboundPath packet, long nowNanos) {
-        byte[] join = inbox.queue().pollJoin();
-        CloseFrame close = packet.close;
-        if (inbound && join != null) {
-            pendingJoin = new PendingJoin(this, join);
-            commons.roster.addPendingJoins(1);
-            callbacks.onJoinRequest(pendingJoin);
-            joinEndNanos = nowNanos + commons.settings.joinTimeout().toNanos();
-        } else if (!inbound && !admitted) {
-            // The acceptance may be lost and overtaken by what only an accepted client is sent.
-            if (join != null || packet.traffic || (close != null && close.reason() == DisconnectReason.CLOSED)) {
-                admit();
-            }
-        }
-        if (close != null) {
-            boolean crossed = closing != null && close.reason() == DisconnectReason.CLOSED;
-            end(crossed ? Objects.requireNonNull(closing).ending : Ending.fromPeer(close));
-            Objects.requireNonNull(link).skipFarewell();
-        }
-    }
-
-    private void admit() {
-        admitted = true;
-        joinEndNanos = Nanos.NEVER;
-        Objects.requireNonNull(link).out.packer.onAdmitted();
-        if (closing == null) {
-            state = ConnectionState.CONNECTED;
-            callbacks.onConnected();
-            Flight.connected(id, address, inbound);
-        }
-    }
-
-    private void leaveJoining() {
-        commons.roster.removeJoining(this);
-        if (pendingJoin != null) {
-            pendingJoin = null;
-            commons.roster.addPendingJoins(-1);
-        }
-    }
-
-    private void releaseSlot() {
-        if (holdsSlot) {
-            holdsSlot = false;
-            commons.roster.releaseSlot();
-        }
+    /** Whatever one connection has run into, the others play on. */
+    private void onInternalError(RuntimeException e) {
+        Log.ENDPOINT.warn("internal error on " + handle, e);
+        endQuietly(Ending.protocolError("internal error"));
     }
 }

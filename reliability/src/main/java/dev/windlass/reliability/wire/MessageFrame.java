@@ -95,6 +95,29 @@ public final class MessageFrame {
         remember(fragment);
     }
 
+    /** Returns the size of the frame of an untracked message that follows its neighbour, on a stream without keys. */
+    public static int followerBytes(int size) {
+        return 1 + WireWriter.varintSize(size) + size;
+    }
+
+    /** Frames such a message ahead of time, for a size under 16 KiB, and returns where its payload goes. */
+    public static int writeFollowerHeader(byte[] target, int position, int size) {
+        target[position] = FrameType.NEIGHBOUR;
+        if (size < 0x80) {
+            target[position + 1] = (byte) size;
+            return position + 2;
+        }
+        target[position + 1] = (byte) (size | 0x80);
+        target[position + 2] = (byte) (size >> 7);
+        return position + 3;
+    }
+
+    /** Writes the frames that were made ahead of time behind the payload just written. */
+    public void writeFollowers(WireWriter out, byte[] payload, int frameBytes, int count) {
+        out.writeBytes(payload, size, frameBytes);
+        previousNumber += count;
+    }
+
     public void read(int type, WireReader in) {
         boolean fragment = false;
         if (type < FrameType.MESSAGE) {

@@ -12,6 +12,9 @@ final class ChatProtocol {
     static final int MAX_LINE_CODE_POINTS = 4096;
     static final int MAX_LINE_BYTES = 4 * MAX_LINE_CODE_POINTS;
 
+    /** Room for a line with its name, and for the list of all members. */
+    static final int LEAST_CLIENT_LIMIT_BYTES = 256 * 1024;
+
     static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._'-]{0,31}");
     static final String NAME_RULE =
             "a name is 1 to 32 letters, digits, spaces and ._'- and starts with a letter or digit";

@@ -36,6 +36,11 @@ final class ChatRoom implements Listener {
 
     @Override
     public void onConnected(Connection connection) {
+        // A client chooses its own limit, and a longer line to it would throw in the middle of a broadcast.
+        if (connection.maxMessageSize() < ChatProtocol.LEAST_CLIENT_LIMIT_BYTES) {
+            connection.abort(0, "this client accepts too little for the chat's lines");
+            return;
+        }
         String name = name(connection);
         for (int suffix = 2; members.containsKey(name); suffix++) {
             name = name(connection) + "-" + suffix;

@@ -84,6 +84,21 @@ class ChatRoomTest {
         assertEquals(List.of("* ann joined", "* ann left (TIMED_OUT)"), log);
     }
 
+    @Test
+    void aClientThatAcceptsOnlyShortLinesCannotBreakTheBroadcast() {
+        Endpoint stingy = Endpoint.builder()
+                .transport(net.host("stingy"))
+                .maxMessageSize(200)
+                .open();
+        stingy.start();
+        stingy.connect("server:7777", ConnectOptions.defaults().withPayload("eve".getBytes(UTF_8)));
+        Member ann = join("ann");
+        Member bob = join("bob");
+        assertTrue(ann.client.say(ann.connection, "x".repeat(300)));
+        net.runFor(A_WHILE);
+        assertTrue(bob.screen.contains("ann: " + "x".repeat(300)), bob.screen::toString);
+    }
+
     private Member join(String name) {
         SimHost host = net.host("member-" + ++hosts);
         Link link = Link.perfect().withDelay(Duration.ofMillis(30)).withLoss(0.2);
