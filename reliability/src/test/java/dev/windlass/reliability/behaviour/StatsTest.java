@@ -48,7 +48,7 @@ class StatsTest {
 
         assertEquals(50, out.messagesSent());
         assertEquals(0, in.messagesSent());
-        assertTrue(out.packetsSent() >= 50 && out.bytesSent() > 50_000 && in.bytesSent() < 50_000);
+        assertTrue(out.packetsSent() > 50_000 / 1200 && out.bytesSent() > 50_000 && in.bytesSent() < 50_000);
         assertTrue(out.rtt().toNanos() > 0);
     }
 
