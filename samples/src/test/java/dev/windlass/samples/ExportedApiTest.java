@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -45,7 +46,7 @@ class ExportedApiTest {
     private static void list(Path classes, List<String> lines) throws IOException, ReflectiveOperationException {
         ModuleDescriptor module =
                 ModuleFinder.of(classes).findAll().iterator().next().descriptor();
-        TreeSet<String> found = new TreeSet<>();
+        Set<String> found = new TreeSet<>();
         try (URLClassLoader loader =
                 new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
             for (ModuleDescriptor.Exports exported : module.exports()) {
@@ -73,7 +74,7 @@ class ExportedApiTest {
         return Files.readAllLines(source).stream().anyMatch(line -> line.startsWith("public "));
     }
 
-    private static void describe(Class<?> type, TreeSet<String> found) throws IllegalAccessException {
+    private static void describe(Class<?> type, Set<String> found) throws IllegalAccessException {
         if (!isVisible(type.getModifiers())) {
             return;
         }
