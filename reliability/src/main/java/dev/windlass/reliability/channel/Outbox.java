@@ -134,18 +134,17 @@ public final class Outbox {
         return stream;
     }
 
-    /** Appends a message to one that takes followers and has room for it. */
-    void follow(SendStream stream, OutMessage leader, Outgoing send) {
+    /** Appends a message to one that takes followers and has room for it, and returns where its payload goes. */
+int follow(SendStream stream, OutMessage leader, int sizeBytes) {
         int frameAt = leader.size + leader.followerFrameBytes;
-        int payloadAt = MessageFrame.writeFollowerHeader(leader.bytes, frameAt, send.size);
-        send.copyTo(leader.bytes, payloadAt);
-        int cost = OutMessage.queueCost(send.size);
+        int payloadAt = MessageFrame.writeFollowerHeader(leader.bytes, frameAt, sizeBytes); int cost = OutMessage.queueCost(sizeBytes);
         leader.followers++;
-        leader.followerFrameBytes += payloadAt - frameAt + send.size;
-        leader.followerPayloadBytes += send.size;
+        leader.followerFrameBytes += payloadAt - frameAt + sizeBytes; leader.followerPayloadBytes += sizeBytes;
         leader.followerQueueCost += cost;
         stream.unsentCost += cost;
-        account(stream, 1, send.size, cost);
+        account(stream, 1, sizeBytes, cost);
+holdings.counters().add(Counters.MESSAGES_SENT, 1);
+return payloadAt;
     }
 
     /** Returns a blank message, which the caller fills and queues. With {@code bundleBytes} it takes followers. */

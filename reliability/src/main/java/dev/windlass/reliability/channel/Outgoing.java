@@ -45,17 +45,17 @@ public final class Outgoing {
         return this;
     }
 
-    /** Lets go of the caller's payload. */
+    public boolean isTracked() { return tracked; }
+
+/** Lets go of the caller's payload. */
     public void clear() {
         array = EMPTY;
         buffer = null;
     }
 
-    void copyTo(byte[] target, int offset) {
+    void copyTo(byte[] target) {
         if (buffer == null) {
-            System.arraycopy(array, 0, target, offset, size);
-        } else {
-            buffer.get(buffer.position(), target, offset, size);
+            System.arraycopy(array, 0, target, 0, size); } else { buffer.get(buffer.position(), target, 0, size);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.windlass.reliability.channel;
 
+import java.util.Objects;
+
 import dev.windlass.reliability.Channel;
 import dev.windlass.reliability.DropCause;
 import dev.windlass.reliability.recovery.Nanos;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class SendQueue {
     private static final long LOW_MARK_BYTES = 256 * 1024;
     private static final long MOST_HEADROOM_BYTES = 1 << 20;
-    private static final int BUNDLING_BACKLOG_BYTES = 16 * 1024;
+    private static final int BUNDLING_BACKLOG_BYTES = 2 * 1024;
     private static final int MOST_BUNDLE_BYTES = 1536;
     private static final Duration LONGEST_EXPIRY = Duration.ofDays(36_500);
 
@@ -26,13 +28,19 @@ public final class SendQueue {
     private final LongSupplier clock;
     private final long limitBytes;
     private final ArrayList<SendStream> wantingWritable = new ArrayList<>(0);
-    private int bundleBytes;
+    /** What {@code trySend} leaves of the limit for other sends. */
+private final long headroomBytes;
+
+private @Nullable SendStream bundling;
+private @Nullable Channel bundlingChannel;
+private int bundleBytes;
     private int peerLimitBytes = 64 << 20;
 
     public SendQueue(Outbox outbox, long limitBytes, LongSupplier clock) {
         this.outbox = outbox;
         this.limitBytes = limitBytes;
         this.clock = clock;
+headroomBytes = Math.min(limitBytes / 4, MOST_HEADROOM_BYTES);
     }
 
     /** Takes the peer's limits from the handshake. */
@@ -111,15 +119,10 @@ public final class SendQueue {
             return false;
         }
         boolean bundles = bundles(stream, send);
-        OutMessage leader = stream.tail();
-        if (bundles && leader != null && takesFollower(leader, send.size, flushEpoch)) {
-            outbox.follow(stream, leader, send);
-            outbox.holdings.counters().add(Counters.MESSAGES_SENT, 1);
-            return true;
-        }
+        if (bundles) { bundling = stream; bundlingChannel = send.channel; }
         OutMessage message = outbox.allocate(
                 stream, send.size, bundles ? bundleBytes : 0, send.tracked, expiresNanos(send.channel, stream));
-        send.copyTo(message.bytes, 0);
+        send.copyTo(message.bytes);
         message.key = send.key;
         message.tag = send.tag;
         message.flushEpoch = flushEpoch;
@@ -170,12 +173,23 @@ public final class SendQueue {
                 && stream.priority == send.channel.priority();
     }
 
-    /** A bundle must fit in a packet, and need no more credit than the peer's largest message. */
-    private boolean takesFollower(OutMessage leader, int sizeBytes, long flushEpoch) {
-        return leader.size + leader.followerFrameBytes + MessageFrame.followerBytes(sizeBytes) <= leader.bundleBytes
-                && leader.creditCost() + sizeBytes <= peerLimitBytes
-                && leader.flushEpoch == flushEpoch;
-    }
+    /**
+     * The short way in, for a run of small messages on one channel: makes room for a message in the newest bundle, if that
+     * touches no limit. A bundle must fit in a packet, and need no more credit than the peer's largest message.
+     *
+     * @return where in {@link #bundle} the caller puts the payload, or -1 if it must {@link #add} it
+     */
+@SuppressWarnings("ReferenceEquality") // The same object has the same priority and expiry too.
+public int follow(Channel channel, int sizeBytes, boolean onlyWithRoom, long flushEpoch) {
+SendStream stream = bundling;
+OutMessage leader = stream != null && channel == bundlingChannel ? stream.tail() : null;
+if (stream == null || leader == null || sizeBytes >= bundleBytes / 8
+|| leader.size + leader.followerFrameBytes + MessageFrame.followerBytes(sizeBytes) > leader.bundleBytes || leader.creditCost() + sizeBytes > peerLimitBytes || leader.flushEpoch != flushEpoch || stream.priority != channel.priority()
+|| outbox.queueCost() + OutMessage.queueCost(sizeBytes) > limitBytes - headroomBytes || (onlyWithRoom && stream.unsentCost >= LOW_MARK_BYTES)) { return -1; }
+return outbox.follow(stream, leader, sizeBytes); }
+
+/** Returns the bytes of the bundle that {@link #follow} has just added to. */
+public byte[] bundle() { return Objects.requireNonNull(Objects.requireNonNull(bundling).tail()).bytes; }
 
     private long expiresNanos(Channel channel, SendStream stream) {
         Optional<Duration> expiry = channel.expiry();
@@ -191,7 +205,7 @@ public final class SendQueue {
         if (outbox.queueCost() == 0) {
             return outbox.holdings.memory().hasRoom(BufferPool.costOf(sizeBytes));
         }
-        long headroomBytes = Math.min(limitBytes / 4, MOST_HEADROOM_BYTES);
+        
         return stream.unsentCost < markBytes
                 && outbox.queueCost() + OutMessage.queueCost(sizeBytes) <= limitBytes - headroomBytes
                 && !outbox.holdings.memory().isTight(BufferPool.costOf(sizeBytes));

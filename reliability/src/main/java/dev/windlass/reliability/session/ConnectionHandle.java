@@ -26,30 +26,22 @@ final class ConnectionHandle implements Connection {
 
     @Override
     public boolean send(Channel channel, ByteBuffer payload) {
-        synchronized (commons.lock) {
-            return queue(commons.outgoing.of(channel, payload), false);
-        }
+        return sendPlain(channel, payload, false);
     }
 
     @Override
     public boolean send(Channel channel, byte[] payload) {
-        synchronized (commons.lock) {
-            return queue(commons.outgoing.of(channel, payload), false);
-        }
+        return sendPlain(channel, payload, false);
     }
 
     @Override
     public boolean trySend(Channel channel, ByteBuffer payload) {
-        synchronized (commons.lock) {
-            return queue(commons.outgoing.of(channel, payload), true);
-        }
+        return sendPlain(channel, payload, true);
     }
 
     @Override
     public boolean trySend(Channel channel, byte[] payload) {
-        synchronized (commons.lock) {
-            return queue(commons.outgoing.of(channel, payload), true);
-        }
+        return sendPlain(channel, payload, true);
     }
 
     @Override
@@ -80,7 +72,25 @@ final class ConnectionHandle implements Connection {
         }
     }
 
-    private boolean queue(Outgoing send, boolean onlyWithRoom) {
+    private boolean sendPlain(Channel channel, ByteBuffer payload, boolean onlyWithRoom) {
+int sizeBytes = payload.remaining();
+synchronized (commons.lock) {
+int at = follow(channel, sizeBytes, onlyWithRoom);
+if (at < 0) { return queue(commons.outgoing.of(channel, payload), onlyWithRoom); }
+payload.get(payload.position(), session.sendQueue.bundle(), at, sizeBytes);
+return true; } }
+
+private boolean sendPlain(Channel channel, byte[] payload, boolean onlyWithRoom) {
+synchronized (commons.lock) {
+int at = follow(channel, payload.length, onlyWithRoom);
+if (at < 0) { return queue(commons.outgoing.of(channel, payload), onlyWithRoom); }
+System.arraycopy(payload, 0, session.sendQueue.bundle(), at, payload.length);
+return true; } }
+
+private int follow(Channel channel, int sizeBytes, boolean onlyWithRoom) {
+return session.termination.isOpen() ? session.sendQueue.follow(channel, sizeBytes, onlyWithRoom, commons.agenda.messageEpoch()) : -1; }
+
+private boolean queue(Outgoing send, boolean onlyWithRoom) {
         try {
             if (!session.termination.isOpen()) {
                 return false;
@@ -99,9 +109,9 @@ final class ConnectionHandle implements Connection {
         commons.roster.enforceMemoryLimit();
         commons.agenda.onMessageQueued(session);
         if (!session.outbox.receipts().isEmpty()) {
-            session.callbacks.announce();
-        }
-        return true;
+            session.callbacks.announce(); }
+// If the memory limit has just closed this connection, a tracked message has had its receipt.
+return send.isTracked() || session.termination.isOpen();
     }
 
     @Override
