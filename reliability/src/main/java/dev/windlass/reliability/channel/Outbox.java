@@ -135,16 +135,18 @@ public final class Outbox {
     }
 
     /** Appends a message to one that takes followers and has room for it, and returns where its payload goes. */
-int follow(SendStream stream, OutMessage leader, int sizeBytes) {
+    int follow(SendStream stream, OutMessage leader, int sizeBytes) {
         int frameAt = leader.size + leader.followerFrameBytes;
-        int payloadAt = MessageFrame.writeFollowerHeader(leader.bytes, frameAt, sizeBytes); int cost = OutMessage.queueCost(sizeBytes);
+        int payloadAt = MessageFrame.writeFollowerHeader(leader.bytes, frameAt, sizeBytes);
+        int cost = OutMessage.queueCost(sizeBytes);
         leader.followers++;
-        leader.followerFrameBytes += payloadAt - frameAt + sizeBytes; leader.followerPayloadBytes += sizeBytes;
+        leader.followerFrameBytes += payloadAt - frameAt + sizeBytes;
+        leader.followerPayloadBytes += sizeBytes;
         leader.followerQueueCost += cost;
         stream.unsentCost += cost;
         account(stream, 1, sizeBytes, cost);
-holdings.counters().add(Counters.MESSAGES_SENT, 1);
-return payloadAt;
+        holdings.counters().add(Counters.MESSAGES_SENT, 1);
+        return payloadAt;
     }
 
     /** Returns a blank message, which the caller fills and queues. With {@code bundleBytes} it takes followers. */

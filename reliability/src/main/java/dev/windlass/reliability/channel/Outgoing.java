@@ -45,9 +45,11 @@ public final class Outgoing {
         return this;
     }
 
-    public boolean isTracked() { return tracked; }
+    public boolean isTracked() {
+        return tracked;
+    }
 
-/** Lets go of the caller's payload. */
+    /** Lets go of the caller's payload. */
     public void clear() {
         array = EMPTY;
         buffer = null;
@@ -55,7 +57,9 @@ public final class Outgoing {
 
     void copyTo(byte[] target) {
         if (buffer == null) {
-            System.arraycopy(array, 0, target, 0, size); } else { buffer.get(buffer.position(), target, 0, size);
+            System.arraycopy(array, 0, target, 0, size);
+        } else {
+            buffer.get(buffer.position(), target, 0, size);
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.windlass.reliability.channel;
 
-import java.util.Objects;
-
 import dev.windlass.reliability.Channel;
 import dev.windlass.reliability.DropCause;
 import dev.windlass.reliability.recovery.Nanos;
@@ -12,6 +10,7 @@ import dev.windlass.reliability.wire.Parameters;
 import dev.windlass.reliability.wire.StreamId;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,18 +28,18 @@ public final class SendQueue {
     private final long limitBytes;
     private final ArrayList<SendStream> wantingWritable = new ArrayList<>(0);
     /** What {@code trySend} leaves of the limit for other sends. */
-private final long headroomBytes;
+    private final long headroomBytes;
 
-private @Nullable SendStream bundling;
-private @Nullable Channel bundlingChannel;
-private int bundleBytes;
+    private @Nullable SendStream bundling;
+    private @Nullable Channel bundlingChannel;
+    private int bundleBytes;
     private int peerLimitBytes = 64 << 20;
 
     public SendQueue(Outbox outbox, long limitBytes, LongSupplier clock) {
         this.outbox = outbox;
         this.limitBytes = limitBytes;
         this.clock = clock;
-headroomBytes = Math.min(limitBytes / 4, MOST_HEADROOM_BYTES);
+        headroomBytes = Math.min(limitBytes / 4, MOST_HEADROOM_BYTES);
     }
 
     /** Takes the peer's limits from the handshake. */
@@ -119,7 +118,10 @@ headroomBytes = Math.min(limitBytes / 4, MOST_HEADROOM_BYTES);
             return false;
         }
         boolean bundles = bundles(stream, send);
-        if (bundles) { bundling = stream; bundlingChannel = send.channel; }
+        if (bundles) {
+            bundling = stream;
+            bundlingChannel = send.channel;
+        }
         OutMessage message = outbox.allocate(
                 stream, send.size, bundles ? bundleBytes : 0, send.tracked, expiresNanos(send.channel, stream));
         send.copyTo(message.bytes);
@@ -179,17 +181,28 @@ headroomBytes = Math.min(limitBytes / 4, MOST_HEADROOM_BYTES);
      *
      * @return where in {@link #bundle} the caller puts the payload, or -1 if it must {@link #add} it
      */
-@SuppressWarnings("ReferenceEquality") // The same object has the same priority and expiry too.
-public int follow(Channel channel, int sizeBytes, boolean onlyWithRoom, long flushEpoch) {
-SendStream stream = bundling;
-OutMessage leader = stream != null && channel == bundlingChannel ? stream.tail() : null;
-if (stream == null || leader == null || sizeBytes >= bundleBytes / 8
-|| leader.size + leader.followerFrameBytes + MessageFrame.followerBytes(sizeBytes) > leader.bundleBytes || leader.creditCost() + sizeBytes > peerLimitBytes || leader.flushEpoch != flushEpoch || stream.priority != channel.priority()
-|| outbox.queueCost() + OutMessage.queueCost(sizeBytes) > limitBytes - headroomBytes || (onlyWithRoom && stream.unsentCost >= LOW_MARK_BYTES)) { return -1; }
-return outbox.follow(stream, leader, sizeBytes); }
+    @SuppressWarnings("ReferenceEquality") // The same object has the same priority and expiry too.
+    public int follow(Channel channel, int sizeBytes, boolean onlyWithRoom, long flushEpoch) {
+        SendStream stream = bundling;
+        OutMessage leader = stream != null && channel == bundlingChannel ? stream.tail() : null;
+        if (stream == null
+                || leader == null
+                || sizeBytes >= bundleBytes / 8
+                || leader.size + leader.followerFrameBytes + MessageFrame.followerBytes(sizeBytes) > leader.bundleBytes
+                || leader.creditCost() + sizeBytes > peerLimitBytes
+                || leader.flushEpoch != flushEpoch
+                || stream.priority != channel.priority()
+                || outbox.queueCost() + OutMessage.queueCost(sizeBytes) > limitBytes - headroomBytes
+                || (onlyWithRoom && stream.unsentCost >= LOW_MARK_BYTES)) {
+            return -1;
+        }
+        return outbox.follow(stream, leader, sizeBytes);
+    }
 
-/** Returns the bytes of the bundle that {@link #follow} has just added to. */
-public byte[] bundle() { return Objects.requireNonNull(Objects.requireNonNull(bundling).tail()).bytes; }
+    /** Returns the bytes of the bundle that {@link #follow} has just added to. */
+    public byte[] bundle() {
+        return Objects.requireNonNull(Objects.requireNonNull(bundling).tail()).bytes;
+    }
 
     private long expiresNanos(Channel channel, SendStream stream) {
         Optional<Duration> expiry = channel.expiry();
@@ -205,7 +218,7 @@ public byte[] bundle() { return Objects.requireNonNull(Objects.requireNonNull(bu
         if (outbox.queueCost() == 0) {
             return outbox.holdings.memory().hasRoom(BufferPool.costOf(sizeBytes));
         }
-        
+
         return stream.unsentCost < markBytes
                 && outbox.queueCost() + OutMessage.queueCost(sizeBytes) <= limitBytes - headroomBytes
                 && !outbox.holdings.memory().isTight(BufferPool.costOf(sizeBytes));

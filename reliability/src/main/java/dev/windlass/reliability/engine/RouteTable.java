@@ -7,7 +7,6 @@ import dev.windlass.reliability.support.DeadlineHeap;
 import dev.windlass.reliability.support.LongMap;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -76,10 +75,11 @@ final class RouteTable {
         }
     }
 
+    /** Returns the session whose token has the same first half. */
     @Nullable
     Session findByResetToken(byte[] token) {
         Route route = byResetToken.get(tokenKey(token));
-        return route != null && MessageDigest.isEqual(token, route.session.resetToken()) ? route.session : null;
+        return route == null ? null : route.session;
     }
 
     void schedule(Route route, long deadlineNanos) {

@@ -61,7 +61,7 @@ final class Router {
             case PacketType.SEALED -> onSealed(from, prompt, nowNanos);
             case PacketType.HELLO -> onHello(from, nowNanos);
             case PacketType.REPLY, PacketType.COOKIE, PacketType.REFUSAL -> onAnswer(nowNanos);
-            case PacketType.RESET -> onReset();
+            case PacketType.RESET -> onReset(nowNanos);
             case PacketType.DISCOVER -> discovery.onRequest(header, body(), from, nowNanos);
             case PacketType.ANNOUNCE -> discovery.onAnnouncement(header, body(), from);
             default -> false;
@@ -97,7 +97,7 @@ final class Router {
         }
     }
 
-    private boolean onReset() {
+    private boolean onReset(long nowNanos) {
         if (datagram.limit() != Resets.PACKET_BYTES) {
             return false;
         }
@@ -105,10 +105,7 @@ final class Router {
         datagram.get(PacketHeader.MIN_LENGTH, token);
         synchronized (commons.lock) {
             Session session = routes.findByResetToken(token);
-            if (session != null) {
-                session.onReset();
-            }
-            return session != null;
+            return session != null && session.onReset(token, nowNanos);
         }
     }
 

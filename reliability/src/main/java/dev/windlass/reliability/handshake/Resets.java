@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a client that the server no longer knows its connection. The token derives from the server's identity, so it
- * survives a restart. It also covers the client's address, or anyone could get a live connection's token from another
- * server with the same identity. A client that has moved since its handshake therefore times out instead.
+ * survives a restart. Anyone can get its first half from another server with the same identity, so the second half also
+ * covers the client's address. A client that has moved can match only the first, and then wants silence as further proof.
  */
 public final class Resets {
     /** The size of a reset: less than any sealed packet's, so it neither amplifies nor provokes another. */
@@ -44,6 +44,8 @@ public final class Resets {
     byte[] token(int connectionId, SocketAddress client) {
         // Other kinds of address name a transport's own session, which does not outlast a restart.
         String address = client instanceof InetSocketAddress ? Addresses.identify(client) : "";
-        return tokens.of(connectionId, address.getBytes(StandardCharsets.UTF_8));
+        byte[] token = tokens.of(connectionId, address.getBytes(StandardCharsets.UTF_8));
+        System.arraycopy(tokens.of(connectionId), 0, token, 0, Long.BYTES);
+        return token;
     }
 }

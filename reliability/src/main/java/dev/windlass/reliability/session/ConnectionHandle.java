@@ -73,24 +73,35 @@ final class ConnectionHandle implements Connection {
     }
 
     private boolean sendPlain(Channel channel, ByteBuffer payload, boolean onlyWithRoom) {
-int sizeBytes = payload.remaining();
-synchronized (commons.lock) {
-int at = follow(channel, sizeBytes, onlyWithRoom);
-if (at < 0) { return queue(commons.outgoing.of(channel, payload), onlyWithRoom); }
-payload.get(payload.position(), session.sendQueue.bundle(), at, sizeBytes);
-return true; } }
+        int sizeBytes = payload.remaining();
+        synchronized (commons.lock) {
+            int at = follow(channel, sizeBytes, onlyWithRoom);
+            if (at < 0) {
+                return queue(commons.outgoing.of(channel, payload), onlyWithRoom);
+            }
+            payload.get(payload.position(), session.sendQueue.bundle(), at, sizeBytes);
+            return true;
+        }
+    }
 
-private boolean sendPlain(Channel channel, byte[] payload, boolean onlyWithRoom) {
-synchronized (commons.lock) {
-int at = follow(channel, payload.length, onlyWithRoom);
-if (at < 0) { return queue(commons.outgoing.of(channel, payload), onlyWithRoom); }
-System.arraycopy(payload, 0, session.sendQueue.bundle(), at, payload.length);
-return true; } }
+    private boolean sendPlain(Channel channel, byte[] payload, boolean onlyWithRoom) {
+        synchronized (commons.lock) {
+            int at = follow(channel, payload.length, onlyWithRoom);
+            if (at < 0) {
+                return queue(commons.outgoing.of(channel, payload), onlyWithRoom);
+            }
+            System.arraycopy(payload, 0, session.sendQueue.bundle(), at, payload.length);
+            return true;
+        }
+    }
 
-private int follow(Channel channel, int sizeBytes, boolean onlyWithRoom) {
-return session.termination.isOpen() ? session.sendQueue.follow(channel, sizeBytes, onlyWithRoom, commons.agenda.messageEpoch()) : -1; }
+    private int follow(Channel channel, int sizeBytes, boolean onlyWithRoom) {
+        return session.termination.isOpen()
+                ? session.sendQueue.follow(channel, sizeBytes, onlyWithRoom, commons.agenda.messageEpoch())
+                : -1;
+    }
 
-private boolean queue(Outgoing send, boolean onlyWithRoom) {
+    private boolean queue(Outgoing send, boolean onlyWithRoom) {
         try {
             if (!session.termination.isOpen()) {
                 return false;
@@ -109,9 +120,10 @@ private boolean queue(Outgoing send, boolean onlyWithRoom) {
         commons.roster.enforceMemoryLimit();
         commons.agenda.onMessageQueued(session);
         if (!session.outbox.receipts().isEmpty()) {
-            session.callbacks.announce(); }
-// If the memory limit has just closed this connection, a tracked message has had its receipt.
-return send.isTracked() || session.termination.isOpen();
+            session.callbacks.announce();
+        }
+        // If the memory limit has just closed this connection, a tracked message has had its receipt.
+        return send.isTracked() || session.termination.isOpen();
     }
 
     @Override

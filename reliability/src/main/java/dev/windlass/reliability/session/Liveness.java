@@ -12,6 +12,8 @@ final class Liveness {
     /** A process that was itself paused asks this often before it blames the peer. */
     private static final int LEAST_PINGS = 3;
 
+    private static final long OVERDUE_NANOS = 2 * Nanos.SECOND;
+
     private final long timeoutNanos;
     private final long intervalNanos;
     private long heardNanos;
@@ -37,6 +39,11 @@ final class Liveness {
 
     long heardNanos() {
         return heardNanos;
+    }
+
+    /** Returns whether an answer has been owed for so long that a live peer is unlikely. */
+    boolean isOverdue(long nowNanos) {
+        return nowNanos - owedSinceNanos >= OVERDUE_NANOS;
     }
 
     void onAckAskedFor(long nowNanos) {

@@ -18,6 +18,7 @@ import dev.windlass.reliability.support.MemoryAccount;
 import dev.windlass.reliability.wire.ProtocolViolation;
 import dev.windlass.reliability.wire.WireReader;
 import java.net.SocketAddress;
+import java.security.MessageDigest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -177,8 +178,14 @@ public final class Session {
         }
     }
 
-    public void onReset() {
-        endQuietly(Ending.reset());
+    /** Takes a reset whose first half matches, and returns whether it is believed. */
+    public boolean onReset(byte[] token, long nowNanos) {
+        boolean believed =
+                MessageDigest.isEqual(token, resetToken) || (link != null && link.liveness.isOverdue(nowNanos));
+        if (believed) {
+            endQuietly(Ending.reset());
+        }
+        return believed;
     }
 
     /** Puts the next datagram in the workspace's outbound buffer and returns where it goes, or null if none is due. */

@@ -8,9 +8,11 @@ import dev.windlass.reliability.Connection;
 import dev.windlass.reliability.ConnectionState;
 import dev.windlass.reliability.Delivery;
 import dev.windlass.reliability.Disconnect;
+import dev.windlass.reliability.DisconnectReason;
 import dev.windlass.reliability.Endpoint;
 import dev.windlass.reliability.Listener;
 import dev.windlass.reliability.Message;
+import dev.windlass.reliability.ServerIdentity;
 import dev.windlass.testkit.Link;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -40,6 +42,26 @@ class LastWordsTest {
         pair.run(2000);
         assertEquals(List.of(2L), pair.values(channel));
         assertEquals(ConnectionState.CLOSED, pair.toClient.state());
+    }
+
+    @Test
+    void aClientThatHasMovedBelievesAResetOnlyAfterSilence() {
+        ServerIdentity identity = ServerIdentity.generate();
+        Pair pair = new Pair(
+                1, PATH, builder -> builder.identity(identity).idleTimeout(Duration.ofMinutes(1)), host -> host);
+        pair.clientHost.rebind();
+        pair.toServer.send(Delivery.RELIABLE, Pair.numbered(1, 100));
+        pair.run(1000);
+        pair.serverHost.uplink(Link.down());
+        pair.server.close(Duration.ZERO);
+        pair.serverHost.uplink(Link.perfect());
+        pair.bench.run(
+                Endpoint.builder().transport(pair.serverHost).identity(identity).listen(7777));
+        pair.toServer.send(Delivery.RELIABLE, Pair.numbered(2, 100));
+        pair.run(1900);
+        assertEquals(ConnectionState.CONNECTED, pair.toServer.state(), "a sibling server would give anyone this token");
+        pair.run(800);
+        assertEquals(1, pair.client.stats().disconnects(DisconnectReason.RESET));
     }
 
     @Test
