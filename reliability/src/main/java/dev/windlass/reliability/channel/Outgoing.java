@@ -45,10 +45,6 @@ public final class Outgoing {
         return this;
     }
 
-    public boolean isTracked() {
-        return tracked;
-    }
-
     /** Lets go of the caller's payload. */
     public void clear() {
         array = EMPTY;

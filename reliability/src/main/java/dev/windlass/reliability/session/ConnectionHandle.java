@@ -122,8 +122,7 @@ final class ConnectionHandle implements Connection {
         if (!session.outbox.receipts().isEmpty()) {
             session.callbacks.announce();
         }
-        // If the memory limit has just closed this connection, a tracked message has had its receipt.
-        return send.isTracked() || session.termination.isOpen();
+        return true;
     }
 
     @Override
