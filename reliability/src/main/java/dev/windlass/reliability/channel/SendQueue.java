@@ -187,6 +187,7 @@ public final class SendQueue {
         OutMessage leader = stream != null && channel == bundlingChannel ? stream.tail() : null;
         if (stream == null
                 || leader == null
+                || leader.isStarted()
                 || sizeBytes >= bundleBytes / 8
                 || leader.size + leader.followerFrameBytes + MessageFrame.followerBytes(sizeBytes) > leader.bundleBytes
                 || leader.creditCost() + sizeBytes > peerLimitBytes
