@@ -89,6 +89,7 @@ class WrappingIdsTest {
 
     @Test
     void truncationIsUnsigned() {
+        assertEquals(1, truncate(-1, 1));
         assertEquals(0x34, truncate(0x1234, 8));
         assertEquals(0xFFFFFFFFL, truncate(-1, 32));
     }

@@ -26,6 +26,7 @@ class TransportOptionsTest {
         assertEquals(9000, copy.maxDatagramSize());
         assertEquals(ADDRESS, copy.bindAddress());
         assertTrue(copy.isListening());
+        assertEquals(1, copy.withMaxDatagramSize(1).maxDatagramSize());
     }
 
     @Test

@@ -1,0 +1,103 @@
+package dev.windlass.reliability.channel;
+
+import static dev.windlass.reliability.channel.Ends.RELIABLE;
+import static dev.windlass.reliability.channel.Ends.UNRELIABLE;
+import static dev.windlass.reliability.recovery.Nanos.SECOND;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.windlass.reliability.DropCause;
+import dev.windlass.reliability.wire.Limits;
+import dev.windlass.reliability.wire.ProtocolViolation;
+import dev.windlass.reliability.wire.StreamId;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class ReassemblyTest {
+    private static final int STREAM = StreamId.of(RELIABLE);
+    private static final int LOSSY = StreamId.of(UNRELIABLE);
+
+    private final Ends ends = Ends.admitted();
+
+    @Test
+    void fragmentsInAnyOrderAndWithCopiesMakeTheMessageOnce() {
+        Random random = new Random(2);
+        int name = 0;
+        for (int size : new int[] {Ends.MOST_WHOLE_BYTES + 1, 1000, 4096, 4097, 9001, 20_000}) {
+            ends.send(RELIABLE, ++name, size);
+            List<Ends.Packet> packets = ends.packAll();
+            Collections.shuffle(packets, random);
+            for (Ends.Packet packet : packets) {
+                assertEquals(List.of(), ends.received());
+                assertEquals(size, ends.outbox.queuedBytes(RELIABLE));
+                ends.deliver(packet, packet);
+                ends.ack(packet, packet);
+            }
+            assertEquals(size, ends.inbox.queue().backlogBytes() - Limits.MESSAGE_COST_BYTES);
+            assertEquals(List.of(name), ends.received());
+            assertEquals(List.of(name + " DELIVERED"), ends.receipts());
+            ends.assertAllFreed(1, 1);
+        }
+    }
+
+    @Test
+    void memoryFollowsTheBytesThatArrivedAndNotTheSizeClaimed() {
+        ends.forge(STREAM, Ends.FIRST, 100_000, 0, 10);
+        ends.forge(STREAM, Ends.FIRST, 100_000, 99_990, 10);
+        assertTrue(ends.receiver.memory().bytes() < 6000);
+    }
+
+    @Test
+    void fragmentsThatOverlapOrDisagreeAreRefused() {
+        ends.forge(STREAM, Ends.FIRST, 100, 0, 20);
+        ends.forge(STREAM, Ends.FIRST, 100, 40, 50);
+        int[][] sizeOffsetLength = {{101, 20, 10}, {100, 0, 100}, {100, 19, 2}, {100, 40, 10}, {100, 50, 31}};
+        for (int[] bad : sizeOffsetLength) {
+            assertThrows(ProtocolViolation.class, () -> ends.forge(STREAM, Ends.FIRST, bad[0], bad[1], bad[2]));
+        }
+        ends.forge(STREAM, Ends.FIRST, 100, 20, 20);
+        ends.forge(STREAM, Ends.FIRST, 100, 90, 10);
+        assertEquals(List.of(7), ends.received());
+    }
+
+    @Test
+    void aPartialUnreliableMessageIsKeptForFiveSeconds() {
+        ends.send(UNRELIABLE, 1, 1000);
+        ends.deliver(ends.packAll().get(1));
+        ends.inbox.trim(ends.nowNanos + 5 * SECOND);
+        assertEquals(List.of(), ends.receipts());
+        ends.inbox.trim(ends.nowNanos + 5 * SECOND + 1);
+        assertEquals(List.of("1 UNCONFIRMED"), ends.receipts());
+        assertEquals(1, Ends.drops(ends.receiver, DropCause.INCOMPLETE));
+        ends.assertAllFreed(1, 0);
+    }
+
+    @Test
+    void thePartialMessageLeftAloneLongestMakesWay() {
+        for (int number = 0; number < 64; number++) {
+            ends.forge(LOSSY, number, 30, 0, 10);
+        }
+        ends.forge(LOSSY, 0, 30, 10, 10);
+        ends.forge(LOSSY, 64, 30, 0, 10);
+        assertEquals(1, Ends.drops(ends.receiver, DropCause.INCOMPLETE));
+        ends.forge(LOSSY, 0, 30, 20, 10);
+        assertEquals(1, ends.received().size());
+        ends.forge(LOSSY, 1, 30, 10, 20);
+        assertEquals(0, ends.received().size());
+        assertEquals(1, Ends.drops(ends.receiver, DropCause.INCOMPLETE));
+    }
+
+    @Test
+    void partialUnreliableMessagesAreBoundedInBytesAndByShortMemory() {
+        for (int number = 0; number < 20; number++) {
+            ends.forge(LOSSY, number, 65_536, 0, 10);
+        }
+        assertEquals(4, Ends.drops(ends.receiver, DropCause.INCOMPLETE));
+        ends.receiver.memory().add(Ends.MEMORY_BYTES / 2);
+        ends.forge(LOSSY, 20, 30, 0, 10);
+        assertEquals(20, Ends.drops(ends.receiver, DropCause.INCOMPLETE));
+    }
+}
