@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.windlass.reliability.Channel;
 import dev.windlass.reliability.wire.Limits;
+import dev.windlass.reliability.wire.Parameters;
 import dev.windlass.reliability.wire.StreamId;
 import java.time.Duration;
 import java.util.List;
@@ -62,6 +63,36 @@ class BundleTest {
         send(ORDERED, 2, 10);
         ends.exchange();
         assertEquals(List.of(1, 2), ends.received());
+    }
+
+    @Test
+    void followersLeaveTheQueuesHeadroomAlone() {
+        Ends small = Ends.admitted(4000, 1 << 20);
+        small.send(ORDERED, 1, 2940);
+        small.queue.add(Ends.message(ORDERED, 2, 20), 0);
+        assertEquals(-1, small.queue.follow(ORDERED, 41, true, 0));
+        assertTrue(small.queue.follow(ORDERED, 40, true, 0) >= 0);
+    }
+
+    @Test
+    void aBundleNeedsNoMoreCreditThanThePeersLargestMessage() {
+        ends.send(ORDERED, 1, 3000);
+        int largest = 10 + Limits.MESSAGE_COST_BYTES + 20;
+        Parameters peer = new Parameters(1, 1200, largest, 1 << 20, 5000, 5000, new byte[0]);
+        ends.queue.onParameters(peer, Ends.MOST_WHOLE_BYTES);
+        send(ORDERED, 2, 10);
+        assertEquals(-1, ends.queue.follow(ORDERED, 21, false, 0));
+        assertTrue(ends.queue.follow(ORDERED, 20, false, 0) >= 0);
+    }
+
+    @Test
+    void onlyASendThatMayBeRefusedStopsFollowingAtTheChannelsMark() {
+        for (int i = 0; i < 4; i++) {
+            ends.send(ORDERED, 1, 65_536);
+        }
+        send(ORDERED, 2, 10);
+        assertEquals(-1, ends.queue.follow(ORDERED, 10, true, 0));
+        assertTrue(ends.queue.follow(ORDERED, 10, false, 0) >= 0);
     }
 
     /** Sends as a connection does, and returns whether the message joined a bundle. */

@@ -83,11 +83,12 @@ class SendCreditTest {
         assertNull(ends.pack());
         ends.pass(SECOND);
         ends.exchange();
+        assertEquals(List.of(2), ends.received());
         ends.sendLatest(1, 3, 5000);
         assertNull(ends.pack());
         ends.sendLatest(1, 4, 10);
         ends.exchange();
-        assertEquals(List.of(2, 4), ends.received());
+        assertEquals(List.of(4), ends.received());
     }
 
     private static SendStream queued(int sizeBytes) {
