@@ -220,7 +220,7 @@ class ProtocolDocTest {
     }
 
     private static Dialer dialer() {
-        Dialer dialer = new Dialer(new NoiseInitiator(Rogue.PROLOGUE, key(0x11)), CLIENT);
+        Dialer dialer = new Dialer(new NoiseInitiator(Rogue.PROLOGUE, key(0x11)), CLIENT, 5_000_000_000L);
         dialer.onResolved(List.of(InetSocketAddress.createUnresolved("server", 7777)));
         return dialer;
     }

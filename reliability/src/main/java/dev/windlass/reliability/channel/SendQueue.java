@@ -123,7 +123,11 @@ public final class SendQueue {
             bundlingChannel = send.channel;
         }
         OutMessage message = outbox.allocate(
-                stream, send.size, bundles ? bundleBytes : 0, send.tracked, expiresNanos(send.channel, stream));
+                stream,
+                send.size,
+                bundles ? nextBundleBytes(stream, send.size) : 0,
+                send.tracked,
+                expiresNanos(send.channel, stream));
         send.copyTo(message.bytes);
         message.key = send.key;
         message.tag = send.tag;
@@ -163,6 +167,13 @@ public final class SendQueue {
         message.flushEpoch = Long.MIN_VALUE;
         stream.append(message);
         outbox.scheduler.setPriority(stream, Integer.MAX_VALUE);
+    }
+
+    /** Bundles grow with what the last one held, so that a run that is broken off again and again wastes little. */
+    private int nextBundleBytes(SendStream stream, int sizeBytes) {
+        OutMessage last = stream.tail();
+        int heldBytes = last == null ? 0 : last.followerFrameBytes;
+        return Math.min(bundleBytes, sizeBytes + MessageFrame.followerBytes(sizeBytes) + 2 * heldBytes);
     }
 
     private boolean bundles(SendStream stream, Outgoing send) {

@@ -22,6 +22,7 @@ public final class Dialer {
 
     private final NoiseInitiator noise;
     private final int connectionId;
+    private final long longestRetryNanos;
     private final byte[] helloMessage;
     private final byte[][] cookies = new byte[MOST_ADDRESSES][0];
     private List<SocketAddress> addresses = List.of();
@@ -38,7 +39,9 @@ public final class Dialer {
         return new NoiseInitiator(Hello.prologue(), X25519.newPrivateKey(random));
     }
 
-    public Dialer(NoiseInitiator noise, Parameters own) {
+    public Dialer(NoiseInitiator noise, Parameters own, long timeoutNanos) {
+        // However short the timeout, one lost hello must not use it up.
+        longestRetryNanos = Math.min(LONGEST_RETRY_NANOS, timeoutNanos / 4);
         this.noise = noise;
         connectionId = own.connectionId();
         helloMessage = noise.writeHello(own.write());
@@ -69,7 +72,7 @@ public final class Dialer {
             cookieFor = -1;
         } else {
             current = attempts++ % addresses.size();
-            retryAtNanos = nowNanos + Math.min(FIRST_RETRY_NANOS * attempts, LONGEST_RETRY_NANOS);
+            retryAtNanos = nowNanos + Math.min(FIRST_RETRY_NANOS * attempts, longestRetryNanos);
         }
         firstSentNanos = firstSentNanos == 0 ? nowNanos : firstSentNanos;
         return new Hello(cookies[current], helloMessage).write(connectionId, current);

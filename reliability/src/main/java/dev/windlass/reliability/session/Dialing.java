@@ -24,7 +24,11 @@ final class Dialing {
     Dialing(Session session, NoiseInitiator noise, ConnectOptions options) {
         this.session = session;
         this.options = options;
-        dialer = new Dialer(noise, session.commons.settings.parameters().forConnection(session.localId, new byte[0]));
+        Settings settings = session.commons.settings;
+        dialer = new Dialer(
+                noise,
+                settings.parameters().forConnection(session.localId, new byte[0]),
+                settings.connectTimeout().toNanos());
     }
 
     void onResolved(List<SocketAddress> addresses) {

@@ -45,6 +45,17 @@ class BacklogTest {
     }
 
     @Test
+    void aRunThatIsBrokenOffAgainAndAgainWastesLittleMemory() {
+        Pair pair = new Pair(1, Link.perfect());
+        for (int i = 0; i < 2000; i++) {
+            pair.toServer.send(Channel.of(i % 2, Delivery.RELIABLE), Pair.numbered(i, 16));
+        }
+        assertTrue(
+                pair.client.stats().bufferedBytes() < 2000 * 200,
+                "held: " + pair.client.stats().bufferedBytes());
+    }
+
+    @Test
     void aDownloadFillsItsPackets() {
         Pair pair = new Pair(1, Link.perfect().withDelay(Bench.ms(5)));
         for (int i = 0; i < 1000; i++) {

@@ -65,6 +65,17 @@ class LastWordsTest {
     }
 
     @Test
+    void aShortConnectTimeoutOutlastsALostHello() {
+        Pair pair = new Pair(1, Link.perfect(), builder -> builder.connectTimeout(Bench.ms(60)), host -> host);
+        pair.clientHost.uplink(Link.down());
+        Connection second = pair.client.connect("server:7777");
+        pair.run(1);
+        pair.clientHost.uplink(Link.perfect());
+        pair.run(100);
+        assertEquals(ConnectionState.CONNECTED, second.state());
+    }
+
+    @Test
     void strangersDoNotPileUpBehindAStalledExecutor() {
         Bench bench = new Bench(1, Bench.Polling.EVENT);
         Endpoint server = Endpoint.builder().transport(bench.net.host("server")).listen(7777);

@@ -49,7 +49,9 @@ final class Ending {
     /** Reliable data never vanishes silently. Call it once neither end has a callback to come. */
     static void checkNothingVanished(Match match, Side sender) {
         Side receiver = sender.peer();
-        if (sender.disconnect == null || (receiver != null && discardsWhatArrived(receiver))) {
+        // A server that crashes before its executor has run onConnected has acknowledged what nobody will see.
+        boolean crashedUnseen = receiver == null && sender.attempt.asked != null && sender.attempt.asked.crashed;
+        if (sender.disconnect == null || crashedUnseen || (receiver != null && discardsWhatArrived(receiver))) {
             return;
         }
         long missing = sender.ledgers.values().stream()
