@@ -87,7 +87,10 @@ final class Ending {
             // A hello whose version was corrupted draws a refusal, which is a hint: it counts only if nothing follows.
             case VERSION_MISMATCH -> (side.node.host.corrupts || otherHost.corrupts) && nobodyAnswered();
             case RESET -> side == attempt.client && serverForgot();
-            case SEND_QUEUE_FULL -> (actor != null && actor.sender.overflowed) || memoryWasShort(actorNode);
+            // A server may shed a client whose join payload is still arriving, before its program has been asked.
+            case SEND_QUEUE_FULL ->
+                (actor != null && actor.sender.overflowed)
+                        || memoryWasShort(actorNode != null ? actorNode : match.server.node);
             case MESSAGE_TOO_LARGE ->
                 match.serverLimits().anyMatch(limit -> attempt.client.sender.largestBeforeHandshake > limit);
             case TRANSPORT_FAILED -> actorNode != null && actorNode.tap.broken;
