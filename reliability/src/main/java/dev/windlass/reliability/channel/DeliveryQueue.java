@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeliveryQueue {
     private final Holdings holdings;
-    private final ReceiptQueue receipts;
+    private final OwedReceipts receipts;
     private final long mostUnreliableBytes;
     private final ArrayDeque<InMessage> unreliable = new ArrayDeque<>(2);
     private final LongMap<LongMap<InMessage>> latestByStream = new LongMap<>();
@@ -25,7 +25,7 @@ public final class DeliveryQueue {
     private boolean mayFallBehind;
     private boolean refusing;
 
-    DeliveryQueue(Holdings holdings, ReceiptQueue receipts, long mostUnreliableBytes) {
+    DeliveryQueue(Holdings holdings, OwedReceipts receipts, long mostUnreliableBytes) {
         this.holdings = holdings;
         this.receipts = receipts;
         this.mostUnreliableBytes = mostUnreliableBytes;

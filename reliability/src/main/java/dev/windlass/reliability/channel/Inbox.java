@@ -1,7 +1,7 @@
 package dev.windlass.reliability.channel;
 
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.support.LongMap;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.FloorFrame;
 import dev.windlass.reliability.wire.Limits;
 import dev.windlass.reliability.wire.MessageFrame;
@@ -20,7 +20,7 @@ public final class Inbox {
     /** What the streams of one inbox have in common, credit above all. */
     static final class Shared {
         final Holdings holdings;
-        final ReceiptQueue receipts;
+        final OwedReceipts receipts;
         final DeliveryQueue queue;
         private final int creditBytes;
         private long reservedBytes;
@@ -28,7 +28,7 @@ public final class Inbox {
         private Shared(Holdings holdings, int creditBytes) {
             this.holdings = holdings;
             this.creditBytes = creditBytes;
-            receipts = new ReceiptQueue(holdings.memory());
+            receipts = new OwedReceipts(holdings.memory());
             queue = new DeliveryQueue(holdings, receipts, Math.max(256 * 1024, creditBytes / 4));
         }
 
@@ -66,7 +66,7 @@ public final class Inbox {
         return shared.queue;
     }
 
-    public ReceiptQueue owedReceipts() {
+    public OwedReceipts owedReceipts() {
         return shared.receipts;
     }
 

@@ -14,7 +14,7 @@ final class Note {
     /** The number is the floor. */
     static final int FLOOR = 3;
 
-    /** The detail is a run of receipts, as {@link ReceiptQueue} packs it. */
+    /** The detail is a run of receipts, as {@link OwedReceipts} packs it. */
     static final int RECEIPT = 4;
 
     /** Stands for the whole message where a piece is expected. No fragment is empty. */

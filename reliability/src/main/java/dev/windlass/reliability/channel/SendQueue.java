@@ -2,8 +2,8 @@ package dev.windlass.reliability.channel;
 
 import dev.windlass.reliability.Channel;
 import dev.windlass.reliability.DropCause;
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.support.BufferPool;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.Limits;
 import dev.windlass.reliability.wire.MessageFrame;
 import dev.windlass.reliability.wire.Parameters;

@@ -8,9 +8,9 @@ import dev.windlass.reliability.wire.ReceiptFrame;
 /** Applies the fate of a packet to the messages, floors and receipts that it carried. */
 public final class Settlement {
     private final Outbox outbox;
-    private final ReceiptQueue owedReceipts;
+    private final OwedReceipts owedReceipts;
 
-    public Settlement(Outbox outbox, ReceiptQueue owedReceipts) {
+    public Settlement(Outbox outbox, OwedReceipts owedReceipts) {
         this.outbox = outbox;
         this.owedReceipts = owedReceipts;
     }

@@ -1,8 +1,8 @@
 package dev.windlass.reliability.channel;
 
 import dev.windlass.reliability.DropCause;
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.support.LongMap;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.MessageFrame;
 import dev.windlass.reliability.wire.ReceiptFrame;
 import dev.windlass.reliability.wire.StreamId;

@@ -1,9 +1,9 @@
 package dev.windlass.reliability.engine;
 
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.session.Callback;
 import dev.windlass.reliability.session.Commons;
 import dev.windlass.reliability.support.Log;
+import dev.windlass.reliability.support.Nanos;
 import java.util.ArrayDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;

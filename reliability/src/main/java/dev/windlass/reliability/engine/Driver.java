@@ -2,10 +2,10 @@ package dev.windlass.reliability.engine;
 
 import dev.windlass.core.spi.Transport;
 import dev.windlass.core.spi.VirtualTransport;
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.session.Commons;
 import dev.windlass.reliability.support.Addresses;
 import dev.windlass.reliability.support.Log;
+import dev.windlass.reliability.support.Nanos;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;

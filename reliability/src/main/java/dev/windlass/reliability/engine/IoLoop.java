@@ -1,13 +1,13 @@
 package dev.windlass.reliability.engine;
 
 import dev.windlass.core.spi.Transport;
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.session.Commons;
 import dev.windlass.reliability.session.Ending;
 import dev.windlass.reliability.session.Session;
 import dev.windlass.reliability.support.Addresses;
 import dev.windlass.reliability.support.Flight;
 import dev.windlass.reliability.support.Log;
+import dev.windlass.reliability.support.Nanos;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package dev.windlass.reliability.handshake;
 
 import dev.windlass.core.PacketHeader;
 import dev.windlass.reliability.ServerKey;
-import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.support.X25519;
 import dev.windlass.reliability.wire.ClearPacket;
 import dev.windlass.reliability.wire.PacketType;

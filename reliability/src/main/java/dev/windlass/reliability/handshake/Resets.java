@@ -1,8 +1,8 @@
 package dev.windlass.reliability.handshake;
 
 import dev.windlass.core.PacketHeader;
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.support.Addresses;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.PacketType;
 import dev.windlass.reliability.wire.Parameters;
 import java.net.InetSocketAddress;

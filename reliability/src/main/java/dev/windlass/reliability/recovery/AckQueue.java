@@ -1,5 +1,6 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.AckFrame;
 
 /** Decides when an ack must go. Acks ride on outgoing data where they can, and repeat until one has arrived. */

@@ -1,5 +1,7 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
+
 /** Learns the program's tick from when it sends, so that acks and repeats can wait for a packet that is coming anyway. */
 public final class Cadence {
     private static final long SAME_TICK_NANOS = 2 * Nanos.MILLISECOND;

@@ -1,5 +1,7 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
+
 /**
  * The congestion window. Once a round trip it works out how many of its own bytes stand in the bottleneck's queue
  * (delivery rate times queueing delay) and steers that towards a small target. The target grows more slowly than the

@@ -1,6 +1,7 @@
 package dev.windlass.reliability.recovery;
 
 import dev.windlass.reliability.support.MemoryAccount;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.AckFrame;
 import dev.windlass.reliability.wire.ProtocolViolation;
 

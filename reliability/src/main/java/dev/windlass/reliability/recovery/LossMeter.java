@@ -1,5 +1,7 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
+
 /**
  * The share of packets lost, and how much losses cluster. It averages over ten seconds while the link is steady, and
  * forgets the older part as soon as the last second or two differ by more than chance.

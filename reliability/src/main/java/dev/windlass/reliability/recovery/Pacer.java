@@ -1,5 +1,7 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
+
 /**
  * A token bucket that spreads a window over the round trip. It pays out at once for the time in which it was not asked, up
  * to 50 ms, so a game that polls once a frame fills the link and a tick's burst leaves in one piece.

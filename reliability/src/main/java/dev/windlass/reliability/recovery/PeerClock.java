@@ -1,5 +1,6 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.AckFrame;
 
 /**

@@ -1,5 +1,7 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
+
 /** How long, of late, an endpoint has gone without looking at its transport: a frame if polled, next to nothing if started. */
 public final class PollGap {
     private static final long LONGEST_NANOS = 100 * Nanos.MILLISECOND;

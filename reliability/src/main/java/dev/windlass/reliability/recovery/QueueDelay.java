@@ -1,5 +1,7 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
+
 /**
  * How long packets queue on the way out: their one-way delay less the lowest recently seen. The clocks' offset cancels
  * out, and neither the way back nor this end's polling enters into it. Jitter and the peer's polling only ever add

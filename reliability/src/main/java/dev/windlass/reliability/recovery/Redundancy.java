@@ -1,5 +1,7 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
+
 /** Decides how many copies of a small reliable message to send ahead of any loss, and when. */
 public final class Redundancy {
     /** The share of messages that may be held up by a resend. It keeps the 99th percentile clear of them. */

@@ -1,5 +1,7 @@
 package dev.windlass.reliability.recovery;
 
+import dev.windlass.reliability.support.Nanos;
+
 /** Smoothed round-trip time and the resend timeout that follows from it (RFC 9002, sections 5 and 6.2). */
 public final class RttEstimator {
     private static final long MAX_ACK_DELAY_NANOS = 70 * Nanos.MILLISECOND;

@@ -6,7 +6,7 @@ import dev.windlass.reliability.ServerKey;
 import dev.windlass.reliability.handshake.Agreement;
 import dev.windlass.reliability.handshake.Dialer;
 import dev.windlass.reliability.handshake.NoiseInitiator;
-import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.WireReader;
 import java.net.SocketAddress;
 import java.util.List;

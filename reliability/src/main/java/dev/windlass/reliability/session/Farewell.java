@@ -1,6 +1,6 @@
 package dev.windlass.reliability.session;
 
-import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.CloseFrame;
 
 /** Repeats a close until it is acknowledged, or three resend timeouts have passed. */

@@ -2,8 +2,8 @@ package dev.windlass.reliability.session;
 
 import dev.windlass.reliability.ConnectionState;
 import dev.windlass.reliability.DisconnectReason;
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.support.Flight;
+import dev.windlass.reliability.support.Nanos;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

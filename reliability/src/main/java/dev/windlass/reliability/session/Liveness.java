@@ -1,6 +1,6 @@
 package dev.windlass.reliability.session;
 
-import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.Nanos;
 
 /**
  * Keep-alives and the idle timeout. Silence counts from when an answer was first owed, so that an outage just short of the

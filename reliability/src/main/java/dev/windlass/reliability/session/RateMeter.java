@@ -1,6 +1,6 @@
 package dev.windlass.reliability.session;
 
-import dev.windlass.reliability.recovery.Nanos;
+import dev.windlass.reliability.support.Nanos;
 
 /** Bytes a second, over about the last second. */
 final class RateMeter {

@@ -1,8 +1,8 @@
 package dev.windlass.reliability.session;
 
 import dev.windlass.reliability.handshake.Agreement;
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.recovery.PathEstimates;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.CloseFrame;
 import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;

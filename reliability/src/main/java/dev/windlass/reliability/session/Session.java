@@ -12,9 +12,9 @@ import dev.windlass.reliability.channel.Outbox;
 import dev.windlass.reliability.channel.SendQueue;
 import dev.windlass.reliability.handshake.Agreement;
 import dev.windlass.reliability.handshake.NoiseInitiator;
-import dev.windlass.reliability.recovery.Nanos;
 import dev.windlass.reliability.support.Log;
 import dev.windlass.reliability.support.MemoryAccount;
+import dev.windlass.reliability.support.Nanos;
 import dev.windlass.reliability.wire.ProtocolViolation;
 import dev.windlass.reliability.wire.WireReader;
 import java.net.SocketAddress;
@@ -38,7 +38,7 @@ public final class Session {
     final Outbox outbox;
     final SendQueue sendQueue;
     final Inbox inbox;
-    final Callbacks callbacks;
+    final OwedCallbacks callbacks;
     final Joining joining;
     final Termination termination;
     final RateMeter sendRate = new RateMeter();
@@ -77,7 +77,7 @@ public final class Session {
         outbox = new Outbox(holdings);
         sendQueue = new SendQueue(outbox, settings.sendQueueLimit(), commons.clock);
         inbox = new Inbox(holdings, settings.maxMessageSize(), settings.creditBytes());
-        callbacks = new Callbacks(this);
+        callbacks = new OwedCallbacks(this);
         joining = new Joining(this);
         termination = new Termination(this);
         handle = new ConnectionHandle(this);

@@ -1,8 +1,8 @@
 package dev.windlass.reliability.channel;
 
-import static dev.windlass.reliability.recovery.Nanos.MILLISECOND;
-import static dev.windlass.reliability.recovery.Nanos.NEVER;
-import static dev.windlass.reliability.recovery.Nanos.SECOND;
+import static dev.windlass.reliability.support.Nanos.MILLISECOND;
+import static dev.windlass.reliability.support.Nanos.NEVER;
+import static dev.windlass.reliability.support.Nanos.SECOND;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -47,7 +47,7 @@ final class Ends {
     final SendQueue queue;
     final Packer packer;
     final Inbox inbox;
-    final Settlement settlement = new Settlement(outbox, new ReceiptQueue(sender.memory()));
+    final Settlement settlement = new Settlement(outbox, new OwedReceipts(sender.memory()));
     final Settlement receiptSettlement;
     long nowNanos = SECOND;
     long flushEpoch;

@@ -2,7 +2,7 @@ package dev.windlass.reliability.channel;
 
 import static dev.windlass.reliability.channel.Ends.RELIABLE;
 import static dev.windlass.reliability.channel.Ends.UNRELIABLE;
-import static dev.windlass.reliability.recovery.Nanos.SECOND;
+import static dev.windlass.reliability.support.Nanos.SECOND;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;

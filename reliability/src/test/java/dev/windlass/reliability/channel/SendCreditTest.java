@@ -1,7 +1,7 @@
 package dev.windlass.reliability.channel;
 
 import static dev.windlass.reliability.channel.Ends.RELIABLE;
-import static dev.windlass.reliability.recovery.Nanos.SECOND;
+import static dev.windlass.reliability.support.Nanos.SECOND;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;

@@ -8,7 +8,7 @@ import dev.windlass.reliability.wire.ReceiptFrame;
 import dev.windlass.reliability.wire.WireWriter;
 
 /** Receipts owed to the peer for its tracked messages, as runs. Each is sent until a packet with it is acknowledged. */
-public final class ReceiptQueue {
+public final class OwedReceipts {
     /** Only a peer that sends tracked messages and acknowledges nothing gets near this. */
     private static final int MOST_RUNS = 1 << 18;
 
@@ -25,7 +25,7 @@ public final class ReceiptQueue {
     private int openSubject;
     private int openCount;
 
-    ReceiptQueue(MemoryAccount memory) {
+    OwedReceipts(MemoryAccount memory) {
         this.memory = memory;
     }
 

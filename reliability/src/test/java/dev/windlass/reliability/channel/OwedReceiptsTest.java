@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class ReceiptQueueTest {
+class OwedReceiptsTest {
     private final Ends ends = Ends.admitted();
 
     @Test
@@ -83,7 +83,7 @@ class ReceiptQueueTest {
 
     @Test
     void unacknowledgedReceiptsAreBounded() {
-        ReceiptQueue owed = ends.inbox.owedReceipts();
+        OwedReceipts owed = ends.inbox.owedReceipts();
         for (long run = 0; run <= (1 << 18) + 1; run++) {
             owed.add(0, 2 * run, ReceiptFrame.DELIVERED);
         }

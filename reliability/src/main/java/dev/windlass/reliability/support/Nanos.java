@@ -1,6 +1,4 @@
-package dev.windlass.reliability.recovery;
-
-import dev.windlass.reliability.support.DeadlineHeap;
+package dev.windlass.reliability.support;
 
 /** Units of time. The engine's clock starts well above zero, so 0 can stand for "long ago". */
 public final class Nanos {

@@ -7,7 +7,7 @@ import dev.windlass.reliability.channel.Receipts;
 import org.jspecify.annotations.Nullable;
 
 /** What one connection owes its program, in the order that is promised. Nothing is stored per event. */
-final class Callbacks {
+final class OwedCallbacks {
     private final Session session;
     private @Nullable PendingJoin joinRequest;
     private boolean connected;
@@ -15,7 +15,7 @@ final class Callbacks {
     private boolean seen;
     private boolean retired;
 
-    Callbacks(Session session) {
+    OwedCallbacks(Session session) {
         this.session = session;
     }
 
