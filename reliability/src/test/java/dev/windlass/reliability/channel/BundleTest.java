@@ -68,8 +68,8 @@ class BundleTest {
     @Test
     void followersLeaveTheQueuesHeadroomAlone() {
         Ends small = Ends.admitted(4000, 1 << 20);
-        small.send(ORDERED, 1, 2940);
-        small.queue.add(Ends.message(ORDERED, 2, 20), 0);
+        small.send(ORDERED, 1, 2910);
+        small.queue.add(Ends.message(ORDERED, 2, 50), 0);
         assertEquals(-1, small.queue.follow(ORDERED, 41, true, 0));
         assertTrue(small.queue.follow(ORDERED, 40, true, 0) >= 0);
     }
@@ -77,10 +77,10 @@ class BundleTest {
     @Test
     void aBundleNeedsNoMoreCreditThanThePeersLargestMessage() {
         ends.send(ORDERED, 1, 3000);
-        int largest = 10 + Limits.MESSAGE_COST_BYTES + 20;
+        int largest = 30 + Limits.MESSAGE_COST_BYTES + 20;
         Parameters peer = new Parameters(1, 1200, largest, 1 << 20, 5000, 5000, new byte[0]);
         ends.queue.onParameters(peer, Ends.MOST_WHOLE_BYTES);
-        send(ORDERED, 2, 10);
+        send(ORDERED, 2, 30);
         assertEquals(-1, ends.queue.follow(ORDERED, 21, false, 0));
         assertTrue(ends.queue.follow(ORDERED, 20, false, 0) >= 0);
     }
