@@ -12,6 +12,7 @@ public final class Redundancy {
     private static final long QUEUE_LIMIT_NANOS = 12 * Nanos.MILLISECOND;
     private static final long FIRST_HOLD_NANOS = 2 * Nanos.SECOND;
     private static final long LONGEST_HOLD_NANOS = 64 * Nanos.SECOND;
+    private static final long BLAME_NANOS = Nanos.SECOND;
     private static final long SPARSE_GAP_NANOS = 15 * Nanos.MILLISECOND;
 
     private final PathEstimates path;
@@ -24,6 +25,8 @@ public final class Redundancy {
     private long holdNanos = FIRST_HOLD_NANOS;
     private long raiseAtNanos;
     private long queuedNanos;
+    private long raisedNanos;
+    private int heldCopies;
     private boolean queueing;
 
     public Redundancy(PathEstimates path, int bytesPerSecond) {
@@ -44,7 +47,9 @@ public final class Redundancy {
             updatedNanos = nowNanos;
             int wanted = copiesFor(loss);
             followQueue(wanted, nowNanos);
-            copies = queueing ? 1 : Math.min(allowedCopies, wanted);
+            int next = queueing ? 1 : Math.min(allowedCopies, wanted);
+            raisedNanos = next > Math.max(copies, heldCopies) ? nowNanos : raisedNanos;
+            copies = next;
         }
     }
 
@@ -94,9 +99,10 @@ public final class Redundancy {
         queueing = path.congestion().queueNanos() > (queueing ? QUEUE_LIMIT_NANOS / 2 : QUEUE_LIMIT_NANOS);
         if (queueing && copies > 1) {
             allowedCopies = copies / 2;
-            holdNanos = nowNanos - queuedNanos > 2 * LONGEST_HOLD_NANOS
-                    ? FIRST_HOLD_NANOS
-                    : Math.min(8 * holdNanos, LONGEST_HOLD_NANOS);
+            heldCopies = allowedCopies;
+            // A queue long after the last raise is someone else's hiccup, and must not keep repeats off for long.
+            boolean again = nowNanos - queuedNanos < 2 * LONGEST_HOLD_NANOS && nowNanos - raisedNanos < BLAME_NANOS;
+            holdNanos = again ? Math.min(8 * holdNanos, LONGEST_HOLD_NANOS) : FIRST_HOLD_NANOS;
             queuedNanos = nowNanos;
             raiseAtNanos = nowNanos + holdNanos;
         } else if (queueing) {

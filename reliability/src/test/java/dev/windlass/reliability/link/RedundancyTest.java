@@ -63,6 +63,21 @@ class RedundancyTest {
     }
 
     @Test
+    void passingSpikesOfDelayDoNotKeepRepeatsOff() {
+        Link lossy = PATH.withLoss(0.1);
+        Pair pair = playing(new Pair(1, lossy));
+        for (int spike = 0; spike < 4; spike++) {
+            pair.run(6000);
+            pair.link(lossy.withDelay(Bench.ms(120)));
+            pair.run(300);
+            pair.link(lossy);
+        }
+        pair.run(4000);
+        long repeats = repeatsIn(pair, 1000);
+        assertTrue(repeats >= 100, "repeats in a second: " + repeats);
+    }
+
+    @Test
     void repeatsStayUnderTheirCap() {
         Pair pair = playing(new Pair(1, PATH.withLoss(0.2), builder -> builder.redundancyLimit(3000), host -> host));
         pair.run(3000);
