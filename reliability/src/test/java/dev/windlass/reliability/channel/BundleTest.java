@@ -68,8 +68,8 @@ class BundleTest {
     @Test
     void followersLeaveTheQueuesHeadroomAlone() {
         Ends small = Ends.admitted(4000, 1 << 20);
-        small.send(ORDERED, 1, 2910);
-        small.queue.add(Ends.message(ORDERED, 2, 50), 0);
+        small.send(ORDERED, 1, 2918);
+        small.queue.add(Ends.message(ORDERED, 2, 42), 0);
         assertEquals(-1, small.queue.follow(ORDERED, 41, true, 0));
         assertTrue(small.queue.follow(ORDERED, 40, true, 0) >= 0);
     }

@@ -95,7 +95,7 @@ public final class LinkReport {
 
     private static void links() {
         head(
-                "share of the link used as goodput (loss)",
+                "share of the link as goodput over 60 s (loss), by round trip",
                 "10 ms",
                 "50 ms",
                 "200 ms",

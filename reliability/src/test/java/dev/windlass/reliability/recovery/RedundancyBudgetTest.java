@@ -50,6 +50,12 @@ class RedundancyBudgetTest {
         delay(40);
         assertEquals(1, run(redundancy, 10, 5));
         delay(0);
+        assertEquals(2, run(redundancy, 80, 5));
+        assertEquals(5, run(redundancy, 50, 5));
+        // This queue follows straight on a raise, so the copies caused it, and the wait is eight times as long.
+        delay(40);
+        assertEquals(1, run(redundancy, 10, 5));
+        delay(0);
         assertEquals(2, run(redundancy, 700, 5));
         assertEquals(5, run(redundancy, 200, 5));
     }
