@@ -66,11 +66,15 @@ final class IdentityFormat {
 
     private static void checkHeader(List<Line> lines) throws IOException {
         if (lines.isEmpty()) {
-            throw new IOException("the file is empty");
+            throw new IOException("the file is empty. Restore it from a backup, or delete it and make a new identity");
         }
         String first = lines.get(0).text();
         Matcher header = HEADER.matcher(first);
         if (!header.matches()) {
+            if (header.lookingAt()) {
+                throw damaged("line " + lines.get(0).number()
+                        + " has more than the header on it, as when line breaks are lost in pasting");
+            }
             if (KeyText.PUBLIC.occursIn(first) && lines.stream().noneMatch(l -> KeyText.SECRET.occursIn(l.text()))) {
                 throw new IOException("it holds a public server key, which is for clients to pin."
                         + " A server needs the identity file that the key came from");

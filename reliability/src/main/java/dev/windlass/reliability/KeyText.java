@@ -59,8 +59,14 @@ enum KeyText {
     /** Returns the key, or throws an {@link IllegalArgumentException} whose message is a clause that says why not. */
     byte[] read(String text) {
         String word = trim(text).toLowerCase(Locale.ROOT);
+        if (word.isEmpty()) {
+            throw new IllegalArgumentException("it is empty");
+        }
         if (!word.startsWith(prefix)) {
-            throw new IllegalArgumentException(word.isEmpty() ? "it is empty" : "it does not start with " + prefix);
+            throw new IllegalArgumentException(
+                    word.contains(prefix)
+                            ? "a quote, a label or other text comes before " + prefix + ", and the key must stand alone"
+                            : "it does not start with " + prefix);
         }
         int length = prefix.length() + DIGITS;
         if (word.length() != length) {

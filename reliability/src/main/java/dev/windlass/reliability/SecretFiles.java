@@ -24,6 +24,7 @@ final class SecretFiles {
 
     static byte[] read(Path file, int maxBytes) throws IOException {
         refuseDirectory(file);
+        refuseBrokenLink(file);
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(maxBytes + 1);
             if (bytes.length > maxBytes) {
@@ -36,6 +37,7 @@ final class SecretFiles {
     /** Writes the file whether or not it exists. A symbolic link stays, and its target is replaced. */
     static void replace(Path file, byte[] content) throws IOException {
         refuseDirectory(file);
+        refuseBrokenLink(file);
         boolean exists = Files.exists(file);
         if (exists && !Files.isRegularFile(file)) {
             throw new IOException("it is a device or a pipe, not a file");
@@ -133,6 +135,14 @@ final class SecretFiles {
             channel.force(true);
         } catch (IOException | UnsupportedOperationException ignored) {
             // Windows cannot open a directory. The file is in place either way.
+        }
+    }
+
+    /** The target may be on a volume that is not mounted. A file written in its stead would be lost, or hide it. */
+    private static void refuseBrokenLink(Path file) throws IOException {
+        if (Files.isSymbolicLink(file) && !Files.exists(file)) {
+            throw new IOException(
+                    "it is a link to " + Files.readSymbolicLink(file) + ", which is missing or out of reach");
         }
     }
 

@@ -36,6 +36,9 @@ class ServerIdentityTest {
             + "# Keep this file secret. Give players only the key on the public line.\n"
             + "public " + PUBLIC + "\nsecret " + SECRET + "\n";
 
+    // Users hold files like this one: it is never edited, and a new format version gets a file beside it.
+    private static final Path VERSION_ONE = Path.of("src/test/resources/identity-version-1.txt");
+
     @TempDir
     Path directory;
 
@@ -48,13 +51,19 @@ class ServerIdentityTest {
 
     @Test
     void theGoldenVersionOneFileLoadsAndIsWrittenAgainByteForByte() throws IOException {
-        ServerIdentity identity = ServerIdentity.load(Files.writeString(file, GOLDEN));
+        ServerIdentity identity = ServerIdentity.load(VERSION_ONE);
         for (int i = 0; i < 32; i++) {
             assertEquals(i, identity.privateKey()[i]);
         }
         assertEquals("ServerIdentity[" + PUBLIC + "]", identity.toString());
         identity.save(directory.resolve("copy"));
-        assertEquals(GOLDEN, Files.readString(directory.resolve("copy")));
+        assertEquals(Files.readString(VERSION_ONE), Files.readString(directory.resolve("copy")));
+    }
+
+    @Test
+    void theDocumentedExampleIsTheGoldenFile() throws IOException {
+        assertEquals(GOLDEN, Files.readString(VERSION_ONE));
+        assertTrue(Files.readString(Path.of("../docs/identity-file.md")).contains(GOLDEN));
     }
 
     @Test
@@ -79,6 +88,9 @@ class ServerIdentityTest {
         assertRefused(SECRET, "not an identity file");
         assertRefused(PUBLIC + "\n", "public server key");
         assertRefused(GOLDEN.replace("identity 1", "identity 2"), "version 2");
+        assertRefused(GOLDEN.replace('\n', ' '), "line breaks are lost");
+        assertRefused(GOLDEN.replace("\n", "\\n"), "line breaks are lost");
+        assertRefused(GOLDEN.replace(SECRET, '"' + SECRET + '"'), "a quote");
         assertRefused(GOLDEN.replace("dyp6", "dyp7"), "line 4 is bad: its checksum");
         assertRefused(GOLDEN.replace("secret wl", "wl"), "line 4 is neither");
         assertRefused(GOLDEN.replace(PUBLIC, SECRET), "public key on line 3");
@@ -129,6 +141,19 @@ class ServerIdentityTest {
         identity.save(link);
         assertTrue(Files.isSymbolicLink(link));
         assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
+    }
+
+    @Test
+    void aLinkToAMissingFileIsNamedAndLeftAlone() throws IOException {
+        assumeTrue(directory.getFileSystem().supportedFileAttributeViews().contains("posix"), "needs links");
+        Path link = Files.createSymbolicLink(directory.resolve("link"), file);
+        String cause = "a link to " + file;
+        assertNames(assertThrows(IOException.class, () -> ServerIdentity.load(link)), link, cause);
+        assertNames(assertThrows(IOException.class, () -> ServerIdentity.loadOrCreate(link)), link, cause);
+        ServerIdentity identity = ServerIdentity.generate();
+        assertNames(assertThrows(IOException.class, () -> identity.save(link)), link, cause);
+        assertTrue(Files.isSymbolicLink(link));
+        assertFalse(Files.exists(file));
     }
 
     @Test

@@ -50,6 +50,8 @@ class ServerKeyTest {
     void errorsNameTheCause() {
         assertRefused(" ", "empty");
         assertRefused("hunter2", "does not start with wlkey1-");
+        assertRefused("public " + TEXT, "must stand alone");
+        assertRefused('"' + TEXT + '"', "must stand alone");
         assertRefused(TEXT.substring(0, 40), "cut short");
         assertRefused(TEXT + "a", "too long");
         assertRefused(TEXT.substring(0, 62) + "0", "character 63");
