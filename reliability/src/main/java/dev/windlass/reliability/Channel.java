@@ -38,7 +38,11 @@ public final class Channel {
         this.expiry = expiry;
     }
 
-    /** Returns the channel with this id, from 0 to 255, and delivery. */
+    /**
+     * Returns the channel with this id and delivery.
+     *
+     * @throws IllegalArgumentException unless the id is 0 to 255
+     */
     @SuppressWarnings("EnumOrdinal") // Indexes a private table.
     public static Channel of(int id, Delivery delivery) {
         if (id < 0 || id >= IDS) {
@@ -58,6 +62,8 @@ public final class Channel {
     /**
      * Returns a copy whose messages the sender gives up on at this age; an ordered receiver skips them. Without it,
      * reliable messages never expire and unsent unreliable ones expire after one second.
+     *
+     * @throws IllegalArgumentException unless the expiry is positive
      */
     public Channel withExpiry(Duration expiry) {
         if (expiry.isNegative() || expiry.isZero()) {
@@ -76,7 +82,7 @@ public final class Channel {
         return delivery;
     }
 
-    /** Returns the priority. */
+    /** Returns the priority; higher goes first. */
     public int priority() {
         return priority;
     }

@@ -29,7 +29,12 @@ public final class ConnectOptions {
         return DEFAULTS;
     }
 
-    /** Returns a copy with up to 4 KiB for {@link JoinRequest#payload()}: a token, a password, a game version. */
+    /**
+     * Returns a copy with bytes for {@link JoinRequest#payload()}: a token, a password, a game version. If they are
+     * secret, {@linkplain #withServerKey pin the server's key} too.
+     *
+     * @throws IllegalArgumentException if there are more than 4,096
+     */
     public ConnectOptions withPayload(byte[] payload) {
         if (payload.length > MAX_PAYLOAD_BYTES) {
             throw new IllegalArgumentException("a join payload of " + payload.length + " bytes is over the limit of "
@@ -46,6 +51,8 @@ public final class ConnectOptions {
     /**
      * Returns a copy that connects only to a server holding one of these keys. Any other ends the attempt with
      * {@link DisconnectReason#KEY_MISMATCH}, before the payload is sent. Keys given earlier are replaced.
+     *
+     * @throws IllegalArgumentException if no key is given
      */
     public ConnectOptions withServerKey(ServerKey... keys) {
         if (keys.length == 0) {

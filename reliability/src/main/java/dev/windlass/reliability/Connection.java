@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * {@link IllegalArgumentException}, and the connection stays usable. The limit is the smaller of the peer's
  * {@code maxMessageSize} and this end's {@code sendQueueLimit}, and at most 64 KiB for {@link Delivery#UNRELIABLE}
  * and {@link Delivery#IN_ORDER}.
+ *
+ * <p>Not for programs to implement: later releases may add methods.
  */
 public interface Connection extends AutoCloseable {
     /**
@@ -68,7 +70,8 @@ public interface Connection extends AutoCloseable {
 
     /**
      * Queues a message whose fate is reported. After a true return there is exactly one {@link Listener#onReceipt}
-     * with this tag, before {@link Listener#onDisconnected}.
+     * with this tag, before {@link Listener#onDisconnected}. The tag does not travel, and is no key: on a
+     * {@link Delivery#LATEST} channel the message has key 0.
      *
      * @return false if the connection is closing or closed
      */
@@ -88,7 +91,8 @@ public interface Connection extends AutoCloseable {
 
     /**
      * Closes gracefully. {@link Listener#onMessage} stops at once; reliable messages already queued are delivered
-     * first, within {@code linger}. The peer sees the code and the first 256 bytes of the detail.
+     * first, within {@code linger}. The peer sees the code, which is the program's own, and the first 256 bytes of the
+     * detail. Closing again changes neither.
      */
     void close(int code, String detail);
 
@@ -118,8 +122,9 @@ public interface Connection extends AutoCloseable {
     Object attachment();
 
     /**
-     * Returns the largest payload, in bytes, that a reliable send takes. The peer chooses part of this limit, so a server should
-     * check it in {@code onConnected} and close a client that accepts less than the game sends.
+     * Returns the largest payload, in bytes, that a reliable send takes. It is the least of the peer's
+     * {@code maxMessageSize}, once that is known, this end's {@code sendQueueLimit} and half its {@code memoryLimit}.
+     * A server should check it in {@code onConnected}, and close a client that accepts less than the game sends.
      */
     int maxMessageSize();
 

@@ -1,6 +1,10 @@
 package dev.windlass.reliability;
 
-/** What a message is promised. In every mode it arrives at most once, whole and unaltered. */
+/**
+ * What a message is promised. In every mode it arrives at most once, whole and unaltered.
+ *
+ * <p>Later releases may add constants, so give a {@code switch} over it a {@code default}.
+ */
 public enum Delivery {
     /** A lost message stays lost. Messages are delivered as they arrive. Up to 64 KiB. */
     UNRELIABLE,

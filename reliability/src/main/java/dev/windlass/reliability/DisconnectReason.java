@@ -1,6 +1,10 @@
 package dev.windlass.reliability;
 
-/** The kinds of ending. {@link Disconnect#detail()} says more. */
+/**
+ * The kinds of ending. {@link Disconnect#detail()} says more.
+ *
+ * <p>Later releases may add constants, so give a {@code switch} over it a {@code default}.
+ */
 public enum DisconnectReason {
     /** One end called {@code close}. */
     CLOSED,
@@ -10,9 +14,9 @@ public enum DisconnectReason {
     TIMED_OUT,
     /** The host is unknown, or no server answered within {@code connectTimeout}. */
     CONNECT_FAILED,
-    /** The server's program rejected the join request, or closed its endpoint before answering. */
+    /** The server's program rejected the join request, threw on it, or closed its endpoint before answering. */
     REJECTED,
-    /** The server has {@code maxConnections} already. */
+    /** The server has {@code maxConnections} already, or too many clients are joining at once. */
     SERVER_FULL,
     /** The server speaks another version of the protocol. */
     VERSION_MISMATCH,

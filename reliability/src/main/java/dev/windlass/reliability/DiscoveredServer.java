@@ -2,7 +2,15 @@ package dev.windlass.reliability;
 
 import java.net.SocketAddress;
 
-/** A server that answered {@link Endpoint#discover}. Nothing in it is authenticated. Immutable. */
+/**
+ * A server that answered {@link Endpoint#discover}. Nothing in it is authenticated. Immutable.
+ *
+ * <pre>{@code
+ * client.connect(found.address(), ConnectOptions.defaults().withServerKey(found.serverKey()));
+ * }</pre>
+ *
+ * <p>Not for programs to implement: later releases may add methods.
+ */
 public interface DiscoveredServer {
     /** Returns the address to connect to. */
     SocketAddress address();

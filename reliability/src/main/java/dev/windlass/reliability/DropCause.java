@@ -1,6 +1,10 @@
 package dev.windlass.reliability;
 
-/** Why a message was let go on purpose. */
+/**
+ * Why a message was let go on purpose.
+ *
+ * <p>Later releases may add constants, so give a {@code switch} over it a {@code default}.
+ */
 public enum DropCause {
     /** The sender gave up on it at its expiry. */
     EXPIRED,

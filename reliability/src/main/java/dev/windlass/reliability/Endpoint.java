@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Run it in one of three ways: call {@link #poll}, or {@link #start()}, or {@link #start(Executor)}. Every other
  * method is safe from any thread.
+ *
+ * <p>Not for programs to implement: later releases may add methods.
  */
 public interface Endpoint extends AutoCloseable {
     /** Returns a builder with the default settings. */
@@ -47,6 +49,7 @@ public interface Endpoint extends AutoCloseable {
      * to do it waits, up to {@code maxWait}, and returns as soon as it has done some work. On a closed endpoint it
      * does nothing.
      *
+     * @param maxWait zero or less for no wait; on a simulated network it never waits
      * @return the number of callbacks that ran
      * @throws IllegalStateException if the endpoint was started, or is being polled already
      */
@@ -60,13 +63,20 @@ public interface Endpoint extends AutoCloseable {
     /** Sends what is queued, as far as the network allows, without running callbacks. */
     void flush();
 
-    /** Runs I/O and callbacks on a thread of the endpoint's own, which keeps the JVM alive until {@link #close}. */
+    /**
+     * Runs I/O and callbacks on a thread of the endpoint's own, which keeps the JVM alive until {@link #close}.
+     *
+     * @throws IllegalStateException if the endpoint is started already, closed or being polled
+     */
     void start();
 
     /**
      * Runs I/O on a thread of the endpoint's own, and callbacks on the executor, one at a time and in order. Behind a
      * slow executor reliable data waits under flow control, {@link Delivery#LATEST} values coalesce, and the oldest
-     * unreliable messages are dropped and counted. If the executor shuts down the endpoint ends, and its last callbacks run on the endpoint's thread.
+     * unreliable messages are dropped and counted. If the executor shuts down the endpoint ends, and its last callbacks
+     * run on the endpoint's thread.
+     *
+     * @throws IllegalStateException as for {@link #start()}
      */
     void start(Executor executor);
 
@@ -79,7 +89,7 @@ public interface Endpoint extends AutoCloseable {
      * Starts to connect to {@code host:port}, {@code 192.0.2.1:port} or {@code [::1]:port}. It never blocks, not even
      * on DNS: the outcome comes as {@link Listener#onConnected} or {@link Listener#onDisconnected}.
      *
-     * @throws IllegalArgumentException if the text is no address
+     * @throws IllegalArgumentException if the text is no address, or its port is 0
      * @throws IllegalStateException if the endpoint is closed
      */
     Connection connect(String address, ConnectOptions options);
@@ -97,7 +107,8 @@ public interface Endpoint extends AutoCloseable {
 
     /**
      * Asks for {@linkplain Builder#discoverable discoverable} servers at one address, which may be a broadcast
-     * address. The stage completes after {@code duration}, where callbacks run, with up to 256 servers. Servers that share both an identity and a port number are listed once.
+     * address. The stage completes after {@code duration}, where callbacks run, with up to 256 servers. Servers that
+     * share both an identity and a port number are listed once. A polled endpoint must be polled meanwhile.
      */
     CompletionStage<List<DiscoveredServer>> discover(SocketAddress address, Duration duration);
 
@@ -128,12 +139,23 @@ public interface Endpoint extends AutoCloseable {
 
     /**
      * Closes every connection gracefully, then frees the port. It drives the I/O itself, gives up on what is left
-     * after {@code limit}, and never waits for an executor. On a polled endpoint the last callbacks run on this thread, or inside a {@code poll} that is under way, which then returns only once it is closed. Inside a callback it returns at once, and the closing
-     * happens afterwards.
+     * after {@code limit}, and never waits for an executor. On a polled endpoint the last callbacks run on this
+     * thread, or inside a {@code poll} that is under way, which then returns only once it is closed. Inside a callback
+     * it returns at once, and the closing happens afterwards.
+     *
+     * <p>Peers see {@link DisconnectReason#CLOSED} with code 0. To tell them more, close their connections first:
+     *
+     * <pre>{@code
+     * server.connections().forEach(connection -> connection.close(503, "back in five minutes"));
+     * server.close();
+     * }</pre>
      */
     void close(Duration limit);
 
-    /** Settings for an endpoint. Each is checked as it is given. One builder may open several endpoints. */
+    /**
+     * Settings for an endpoint. One outside its range throws {@link IllegalArgumentException}. A builder may open
+     * several endpoints, and is not thread-safe.
+     */
     final class Builder {
         private static final int MIB = 1 << 20;
         private static final Duration MILLISECOND = Duration.ofMillis(1);
@@ -197,8 +219,8 @@ public interface Endpoint extends AutoCloseable {
         }
 
         /**
-         * Sets the largest message that this end accepts: 1 byte to 64 MiB, and at most half of {@code memoryLimit}. The
-         * default is 4 MiB, or that half if it is less. The peer is told.
+         * Sets the largest message that this end accepts: 1 byte to 64 MiB, and at most half of {@code memoryLimit}.
+         * The default is 4 MiB, or that half if it is less. The peer is told.
          */
         public Builder maxMessageSize(int sizeBytes) {
             maxMessageSize = within("maxMessageSize", sizeBytes, 1, 64 * MIB);
@@ -282,6 +304,7 @@ public interface Endpoint extends AutoCloseable {
          *
          * @throws UncheckedIOException if the address cannot be bound
          * @throws IllegalStateException if no transport is present, or none has the chosen name
+         * @throws IllegalArgumentException if {@code maxMessageSize} is over half of {@code memoryLimit}
          */
         public Endpoint listen(SocketAddress address) {
             return build(TransportOptions.listen(address));

@@ -1,6 +1,10 @@
 package dev.windlass.reliability;
 
-/** An endpoint's totals since its start, ended connections included. Live and readable from any thread. */
+/**
+ * An endpoint's totals since its start, ended connections included. Live and readable from any thread.
+ *
+ * <p>Not for programs to implement: later releases may add methods.
+ */
 public interface EndpointStats extends TrafficStats {
     /** Returns the join requests that await an answer. */
     int pendingJoins();

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *     });
  * }
  * }</pre>
+ *
+ * <p>Not for programs to implement: later releases may add methods.
  */
 public interface JoinRequest {
     /** Returns the client's address, which it has proved to receive at. */
@@ -32,6 +34,9 @@ public interface JoinRequest {
      */
     boolean accept(@Nullable Object attachment);
 
-    /** Turns the client away. It sees {@link DisconnectReason#REJECTED} with this code and detail. */
+    /**
+     * Turns the client away. It sees {@link DisconnectReason#REJECTED} with this code, which is the program's own, and
+     * the first 256 bytes of the detail.
+     */
     void reject(int code, String detail);
 }

@@ -10,14 +10,20 @@ import dev.windlass.reliability.support.Log;
  * }</pre>
  *
  * <p>Callbacks run one at a time. They may send, close a connection or close the endpoint. An {@link Exception} from
- * one goes to {@link #onError} and all else carries on; an {@link Error} escapes {@link Endpoint#poll}, or ends an endpoint that runs its callbacks on its own thread.
+ * one goes to {@link #onError} and all else carries on; an {@link Error} escapes {@link Endpoint#poll}, or ends an
+ * endpoint that runs its callbacks on its own thread.
+ *
+ * <p>A callback that a later release adds will have a default.
  */
 @FunctionalInterface
 public interface Listener {
     /** A message arrived. It is lent for this call only. */
     void onMessage(Connection connection, Message message);
 
-    /** A client asks to join. Answer now, or later from any thread. The default accepts. */
+    /**
+     * A client asks to join. Answer now, or later from any thread. The default accepts everyone. If this throws before
+     * it has answered, the client is rejected.
+     */
     default void onJoinRequest(JoinRequest request) {
         request.accept(null);
     }
@@ -25,7 +31,10 @@ public interface Listener {
     /** The connection is up. No message comes before this. */
     default void onConnected(Connection connection) {}
 
-    /** The connection, or the attempt, has ended. This comes exactly once, and nothing follows it. */
+    /**
+     * The connection, or the attempt, has ended. This comes exactly once for each connection that the program has seen,
+     * and nothing follows it. A server has not seen the connection of a join request that it rejected or left open.
+     */
     default void onDisconnected(Connection connection, Disconnect disconnect) {}
 
     /** A channel on which {@link Connection#trySend} returned false has room again. */

@@ -5,7 +5,8 @@ import java.nio.charset.StandardCharsets;
 
 /**
  * A message, lent for the length of {@link Listener#onMessage}. Outside it, every method throws
- * {@link IllegalStateException}: keep {@link #toByteArray()} instead. The objects are reused in rotation, so the check is there to catch the mistake early and cannot catch it every time.
+ * {@link IllegalStateException}: keep {@link #toByteArray()} instead. The objects are reused in rotation, so that check
+ * cannot catch the mistake every time.
  *
  * <pre>{@code
  * (connection, message) -> {
@@ -13,12 +14,17 @@ import java.nio.charset.StandardCharsets;
  *     move(connection.attachment(), in.getFloat(), in.getFloat());
  * }
  * }</pre>
+ *
+ * <p>Not for programs to implement: later releases may add methods.
  */
 public interface Message {
-    /** Returns the bytes as a read-only, big-endian buffer, from position 0. It is lent too, and emptied afterwards. */
+    /**
+     * Returns the bytes as a read-only, big-endian buffer, from position 0. Each call rewinds the same buffer, so call
+     * it once and read on from there. It is lent too, and emptied afterwards.
+     */
     ByteBuffer payload();
 
-    /** Returns the channel that it was sent on. */
+    /** Returns the channel that it was sent on: equal to the sender's, but without its priority and expiry. */
     Channel channel();
 
     /** Returns the channel's delivery. */

@@ -1,6 +1,10 @@
 package dev.windlass.reliability;
 
-/** Running totals, readable from any thread. Bytes are UDP payload: add 28 a packet for IPv4, or 48 for IPv6. */
+/**
+ * Running totals, readable from any thread. Bytes are UDP payload: add 28 a packet for IPv4, or 48 for IPv6.
+ *
+ * <p>Not for programs to implement: later releases may add methods.
+ */
 public interface TrafficStats {
     /** Returns the packets sent. */
     long packetsSent();

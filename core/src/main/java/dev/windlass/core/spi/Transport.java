@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * and {@link #resolve}, which any thread may call at any time, also after {@link #close}. Only {@link #await}
  * blocks. An {@link IOException} means that the transport is broken for good; trouble with one datagram or one peer
  * is never an exception.
+ *
+ * <p>A method that a later release adds will have a default.
  */
 public interface Transport extends AutoCloseable {
     /** Returns the bound address, with the port that was picked. */

@@ -3,7 +3,13 @@ package dev.windlass.core.spi;
 import java.net.SocketAddress;
 import java.util.Objects;
 
-/** What an endpoint asks of a transport. Immutable. */
+/**
+ * What an endpoint asks of a transport. Immutable. A provider reads it, and a test of one makes it:
+ *
+ * <pre>{@code
+ * Transport transport = provider.open(TransportOptions.listen(new InetSocketAddress("localhost", 0)));
+ * }</pre>
+ */
 public final class TransportOptions {
     private final SocketAddress bindAddress;
     private final boolean listening;

@@ -8,6 +8,8 @@ import java.io.IOException;
  * <pre>{@code
  * provides dev.windlass.core.spi.TransportProvider with com.example.RelayProvider;
  * }</pre>
+ *
+ * <p>A method that a later release adds will have a default.
  */
 public interface TransportProvider {
     /** Returns the short, lower-case name by which a program chooses this transport. */

@@ -4,7 +4,9 @@ import java.util.function.LongSupplier;
 
 /**
  * A transport on virtual time, where no thread may wait: {@link #await} returns at once, and the simulation does
- * what an endpoint's own thread would.
+ * what an endpoint's own thread would. Only a simulator implements it; a real transport implements {@link Transport}.
+ *
+ * <p>A method that a later release adds will have a default.
  */
 public interface VirtualTransport extends Transport {
     /**
