@@ -13,11 +13,15 @@ import java.util.function.Supplier;
  * Puts a bad {@link Link} in front of a real transport.
  *
  * <pre>{@code
+ * TransportProvider provider = ServiceLoader.load(TransportProvider.class).findFirst().orElseThrow();
  * Link rough = Link.perfect().withDelay(Duration.ofMillis(50)).withLoss(0.2);
  * TransportProvider impaired = Impaired.wrap(provider, rough, 42);
  * Endpoint server = Endpoint.builder().transport(impaired).listener(game).listen(7777);
  * Endpoint client = Endpoint.builder().transport(impaired).listener(view).open();
  * }</pre>
+ *
+ * <p>A named module that looks for a provider like this declares {@code uses dev.windlass.core.spi.TransportProvider}.
+ * With several transports present, pick one by its name.
  *
  * <p>Each transport opened has links and random numbers of its own. There is no thread: a held datagram moves on
  * while its transport sends, receives or waits, so delays are only as exact as the polling. Closing a transport

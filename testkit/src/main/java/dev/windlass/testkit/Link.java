@@ -17,8 +17,8 @@ import java.util.StringJoiner;
  * }</pre>
  *
  * <p>A datagram meets the size limit, loss, the queue and duplication, in that order. Then each copy meets
- * corruption and delay. Probabilities run from 0 to 1 and durations from 0 to a year; anything else throws
- * {@link IllegalArgumentException}.
+ * corruption and delay. Each {@code with} method replaces its earlier setting. Probabilities run from 0 to 1 and
+ * durations from 0 to a year; anything else throws {@link IllegalArgumentException}.
  */
 public final class Link {
     private static final Duration LONGEST = Duration.ofDays(365);

@@ -109,6 +109,7 @@ public final class SimHost implements TransportProvider {
         return "sim";
     }
 
+    /** Returns 0. A host is never found by priority: hand it to the builder. */
     @Override
     public int priority() {
         return 0;

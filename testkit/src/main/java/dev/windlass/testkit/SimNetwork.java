@@ -63,7 +63,12 @@ public final class SimNetwork {
         return timeline.now();
     }
 
-    /** Returns the host of that name, made with perfect links on first use. Letter case is ignored, as in DNS. */
+    /**
+     * Returns the host of that name, made with perfect links on first use. Letter case is ignored, as in DNS. A host's
+     * luck follows from the seed and from how many hosts were made before it.
+     *
+     * @throws IllegalArgumentException if the name is blank, {@code localhost} or an address, or has a port
+     */
     public SimHost host(String name) {
         SimHost host = directory.named(name);
         if (host == null) {
@@ -74,7 +79,11 @@ public final class SimNetwork {
         return host;
     }
 
-    /** Runs the task once every period, the first time one period from now. */
+    /**
+     * Runs the task once every period, the first time one period from now.
+     *
+     * @throws IllegalArgumentException unless the period is positive
+     */
     public Task every(Duration period, Runnable task) {
         if (period.isZero() || period.isNegative()) {
             throw new IllegalArgumentException("period must be positive, not " + period);
@@ -83,7 +92,11 @@ public final class SimNetwork {
         return schedule(periodNanos, periodNanos, task);
     }
 
-    /** Runs the task once, when the delay has passed. */
+    /**
+     * Runs the task once, when the delay has passed. Tasks of one instant run in the order of their scheduling.
+     *
+     * @throws IllegalArgumentException if the delay is negative
+     */
     public Task after(Duration delay, Runnable task) {
         return schedule(nanos("delay", delay), Timeline.NEVER, task);
     }

@@ -55,7 +55,11 @@ public final class TransportConformance {
         this.timeout = timeout;
     }
 
-    /** Returns the checks for a provider that runs on real time. */
+    /**
+     * Returns the checks for a provider that runs on real time.
+     *
+     * @throws IllegalArgumentException if the provider is a {@link SimHost}
+     */
     public static TransportConformance of(TransportProvider provider) {
         if (provider instanceof SimHost) {
             throw new IllegalArgumentException("a SimHost runs on virtual time: use of(host, network)");
@@ -68,7 +72,12 @@ public final class TransportConformance {
         return new TransportConformance(provider, Objects.requireNonNull(network, "network"), DEFAULT_TIMEOUT);
     }
 
-    /** Returns a copy that waits this long, instead of 10 seconds, for each thing that should happen. */
+    /**
+     * Returns a copy that waits this long, instead of 10 seconds, for each thing that should happen. A whole check may
+     * take ten times as long.
+     *
+     * @throws IllegalArgumentException unless the timeout is positive and at most a day
+     */
     public TransportConformance withTimeout(Duration timeout) {
         if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(Duration.ofDays(1)) > 0) {
             throw new IllegalArgumentException("timeout must be positive and at most a day, not " + timeout);
