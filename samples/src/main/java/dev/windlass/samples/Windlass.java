@@ -3,6 +3,7 @@ package dev.windlass.samples;
 import dev.windlass.samples.arena.ArenaCommand;
 import dev.windlass.samples.chat.ChatCommand;
 import dev.windlass.samples.cli.Addresses;
+import dev.windlass.samples.cli.CtrlC;
 import dev.windlass.samples.cli.Failure;
 import dev.windlass.samples.cli.Text;
 import dev.windlass.samples.cli.Units;
@@ -53,7 +54,7 @@ public final class Windlass {
     public static void main(String[] args) {
         // The commands say which transport they use, so the SDK's notice would only repeat it.
         System.getProperties().putIfAbsent("jdk.system.logger.level", "WARNING");
-        System.exit(commandLine()
+        CtrlC.exit(commandLine()
                 .setOut(writer(System.out))
                 .setErr(writer(System.err))
                 .execute(args));

@@ -37,6 +37,7 @@ class CommandLineTest {
         "demo --plot plot.png,end in .svg",
         "demo --plot no/such/plot.svg,no folder",
         "demo --transport pigeon,known: nio",
+        "transports --transport=,named ''",
         "serve --port 70000,0 to 65535",
         "serve --timeout 1ms,from 100ms",
         "probe ::1:7777,brackets",

@@ -6,8 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.windlass.reliability.Endpoint;
+import dev.windlass.samples.cli.Addresses;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -137,6 +141,30 @@ class RuntimeIT {
             probe.interrupt();
             probe.outcome().expect(SIGTERM_EXIT, key, "echoed once and in order");
             assertEquals("CLOSED", server.awaitLine("left after .*\\((\\w+)\\)"));
+        }
+    }
+
+    @Test
+    void aDemoInterruptedWhileConnectingSaysSoAndGivesNoVerdict() throws Exception {
+        try (Child demo = start("demo", "--delay=10s")) {
+            demo.awaitLine("^Each way");
+            demo.interrupt();
+
+            Outcome outcome = demo.outcome().expect(SIGTERM_EXIT, "interrupted before anything was sent");
+            assertFalse(outcome.out().contains("kept"), outcome::toString);
+        }
+    }
+
+    @Test
+    void chatNamesTheLimitOfAServerThatTakesOnlyShortLines() throws Exception {
+        try (Endpoint server = Endpoint.builder()
+                        .maxMessageSize(10)
+                        .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+                Child ann = start("chat", "join", Addresses.describe(server.localAddress()))) {
+            server.start();
+            ann.typeAndEnd("more than ten bytes");
+
+            ann.outcome().expect(1, "no line over 10 bytes");
         }
     }
 

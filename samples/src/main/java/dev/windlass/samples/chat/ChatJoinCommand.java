@@ -41,7 +41,7 @@ final class ChatJoinCommand implements Runnable {
     ClientOptions options;
 
     private volatile boolean saying;
-    private volatile @Nullable String inputError;
+    private volatile @Nullable String problem;
 
     @Override
     public void run() {
@@ -75,8 +75,7 @@ final class ChatJoinCommand implements Runnable {
 
     private void sayAll(ChatClient chat, Connection connection) {
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, Text.terminalCharset()));
-        // Closing is graceful: the lines already queued are delivered first.
-        try (connection) {
+        try {
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 saying = true;
                 if (!chat.say(connection, line)) {
@@ -85,13 +84,19 @@ final class ChatJoinCommand implements Runnable {
                 saying = false;
             }
         } catch (IOException e) {
-            inputError = e.getMessage();
+            problem = "cannot read standard input: " + e.getMessage();
+        } catch (IllegalArgumentException overTheServersLimit) {
+            problem = "the server takes no line over " + connection.maxMessageSize()
+                    + " bytes; is it 'windlass chat serve'?";
+        } finally {
+            // Closing is graceful: the lines already queued are delivered first.
+            connection.close();
         }
     }
 
     private void report(Disconnect end, boolean interrupted) {
-        if (inputError != null) {
-            throw new Failure("cannot read standard input: " + inputError);
+        if (problem != null) {
+            throw new Failure(problem);
         }
         if (end.unconfirmedMessages() > 0 || (saying && !interrupted)) {
             throw new Failure("disconnected, and the last lines may not have arrived: " + describe(end));

@@ -4,7 +4,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Turns Ctrl-C and SIGTERM into a request, and keeps the JVM alive until the command has closed this.
+ * Turns Ctrl-C and SIGTERM into a request, and keeps the JVM alive until the main thread has had its last word.
  *
  * <pre>{@code
  * try (CtrlC ctrlC = new CtrlC(); Endpoint endpoint = ...) {   // in this order, so that the endpoint closes first
@@ -15,39 +15,58 @@ import java.util.concurrent.TimeUnit;
 public final class CtrlC implements AutoCloseable {
     // A little more than an endpoint's default linger.
     private static final long PATIENCE_SECONDS = 12;
+    private static final long GRACE_SECONDS = 5;
 
-    private final CompletableFuture<Boolean> pressed = new CompletableFuture<>();
-    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    private static volatile boolean shuttingDown;
+
+    private final CompletableFuture<Long> pressedAtNanos = new CompletableFuture<>();
+    private final Thread main = Thread.currentThread();
     private final Thread hook = new Thread(this::onShutdown, "windlass-ctrl-c");
 
-    /** Starts to listen for the signal. */
+    /** Starts to listen for the signal. Call it on the main thread. */
     public CtrlC() {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
+    /** Exits with this code. After a signal it returns, and the JVM ends with the main thread. */
+    public static void exit(int code) {
+        if (!shuttingDown) {
+            System.exit(code);
+        }
+    }
+
     /** Returns whether the command should wind up. */
     public boolean isPressed() {
-        return pressed.isDone();
+        return pressedAtNanos.isDone();
+    }
+
+    /** Returns whether winding up has taken so long that the command should stop waiting, and say what it knows. */
+    public boolean isOverdue() {
+        return isPressed() && System.nanoTime() - pressedAtNanos.join() > TimeUnit.SECONDS.toNanos(GRACE_SECONDS);
     }
 
     /** Runs the action, on another thread, when the signal comes. */
     @SuppressWarnings("FutureReturnValueIgnored") // The JVM is ending; nobody is left to hear of a failure.
     public void onPress(Runnable action) {
-        pressed.thenRun(action);
+        pressedAtNanos.thenRun(action);
     }
 
     @Override
     public void close() {
-        closed.complete(true);
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException alreadyShuttingDown) {
-            // The hook is running, and has just been released.
+        } catch (IllegalStateException hookIsRunning) {
+            shuttingDown = true;
         }
     }
 
     private void onShutdown() {
-        pressed.complete(true);
-        closed.completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+        pressedAtNanos.complete(System.nanoTime());
+        try {
+            // Not just until close: a failure is printed after that.
+            TimeUnit.SECONDS.timedJoin(main, PATIENCE_SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

@@ -40,7 +40,8 @@ public final class TransportOption {
         List<TransportProvider> found = found();
         String wanted = name != null ? name : property();
         return found.stream()
-                .filter(provider -> wanted.isEmpty() || provider.name().equalsIgnoreCase(wanted))
+                .filter(provider ->
+                        (name == null && wanted.isEmpty()) || provider.name().equalsIgnoreCase(wanted))
                 .findFirst()
                 .orElseThrow(() -> Failure.usage("no transport is named '" + wanted + "' (" + reason() + "); known: "
                         + found.stream().map(TransportProvider::name).collect(Collectors.joining(", "))

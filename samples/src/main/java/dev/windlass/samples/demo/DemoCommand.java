@@ -65,16 +65,16 @@ public final class DemoCommand implements Callable<Integer> {
         }
         TransportProvider impaired = Impaired.wrap(transport.provider(), link.link(), link.seed);
         PrintWriter out = spec.commandLine().getOut();
-        if (!json) {
-            out.println(Text.format(
-                    "Sending %d positions a second in each mode for %s, encrypted, over %s.",
-                    Lane.RATE_HZ, Units.describe(length), impaired.name()));
-            out.println("Each way: " + link.describe());
-            out.println(Text.format(
-                    "The delays leave out the first %d: redundancy starts once loss has been seen.", warmUpTicks));
-            out.println();
-        }
         try (CtrlC ctrlC = new CtrlC()) {
+            if (!json) {
+                out.println(Text.format(
+                        "Sending %d positions a second in each mode for %s, encrypted, over %s.",
+                        Lane.RATE_HZ, Units.describe(length), impaired.name()));
+                out.println("Each way: " + link.describe());
+                out.println(Text.format(
+                        "The delays leave out the first %d: redundancy starts once loss has been seen.", warmUpTicks));
+                out.println();
+            }
             Report report = race(impaired, (int) ticks, warmUpTicks, ctrlC);
             if (json) {
                 out.println(report.writeTo(new Json()
@@ -98,7 +98,7 @@ public final class DemoCommand implements Callable<Integer> {
     private Report race(TransportProvider provider, int ticks, int warmUpTicks, CtrlC ctrlC) {
         try {
             return new Report(new Race(provider, link.worstDelay(), this::showProgress)
-                    .run(ticks, warmUpTicks, ctrlC::isPressed));
+                    .run(ticks, warmUpTicks, ctrlC::isPressed, ctrlC::isOverdue));
         } finally {
             showProgress("");
         }

@@ -23,6 +23,7 @@ import java.util.function.Consumer;
 final class Race implements Listener {
     private static final long SECOND_NANOS = 1_000_000_000L;
     private static final long NAP_NANOS = 5_000_000;
+    private static final String UNFINISHED = "interrupted with messages still on their way, so there is no verdict";
     private static final InetSocketAddress LOOPBACK = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
     private final List<Lane> lanes = Mode.ALL.stream().map(Lane::new).toList();
@@ -39,12 +40,15 @@ final class Race implements Listener {
         patience = Duration.ofSeconds(10).plus(worstDelay.multipliedBy(20));
     }
 
-    /** Sends this many messages in each mode, or fewer if told to stop. The warm-up is the first of them. */
-    List<Row> run(int ticks, int warmUpTicks, BooleanSupplier stop) {
+    /**
+     * Sends this many messages in each mode, or fewer if told to stop. The warm-up is the first of them. It fails
+     * rather than judge a run in which nothing was sent, or whose last messages it was told to give up on.
+     */
+    List<Row> run(int ticks, int warmUpTicks, BooleanSupplier stop, BooleanSupplier giveUp) {
         try {
             connect(stop);
             stream(ticks, stop);
-            drain();
+            drain(giveUp);
             return lanes.stream().map(lane -> lane.result(warmUpTicks)).toList();
         } finally {
             endpoints.forEach(endpoint -> endpoint.close(Duration.ZERO));
@@ -90,19 +94,19 @@ final class Race implements Listener {
                     .withAttachment(lane);
             (lane.mode.redundancy() ? client : thriftyClient).connect(server.localAddress(), options);
         }
-        while (!lanes.stream().allMatch(Lane::isConnected) && !stop.getAsBoolean()) {
+        while (!lanes.stream().allMatch(Lane::isConnected)) {
             for (Lane lane : lanes) {
                 lane.failure().ifPresent(why -> {
                     throw new Failure("could not connect over this link; try less --loss. " + why);
                 });
             }
-            LockSupport.parkNanos(NAP_NANOS);
+            nap(stop, "interrupted before anything was sent");
         }
     }
 
     private void stream(int ticks, BooleanSupplier stop) {
         long startNanos = System.nanoTime();
-        for (int tick = 0; tick < ticks && !stop.getAsBoolean(); tick++) {
+        for (int tick = 0; tick < ticks && (tick == 0 || !stop.getAsBoolean()); tick++) {
             sleepUntil(startNanos + tick * SECOND_NANOS / Lane.RATE_HZ);
             lanes.forEach(lane -> lane.sendPosition(System.nanoTime()));
             if (tick % 6 == 0) {
@@ -113,17 +117,27 @@ final class Race implements Listener {
         }
     }
 
-    private void drain() {
+    private void drain(BooleanSupplier giveUp) {
         progress.accept("waiting for the last messages");
         long deadlineNanos = System.nanoTime() + 2 * patience.toNanos();
         while (System.nanoTime() - deadlineNanos < 0
                 && !lanes.stream()
                         .allMatch(lane ->
                                 lane.ledger.isSettled() || lane.failure().isPresent())) {
-            LockSupport.parkNanos(NAP_NANOS);
+            nap(giveUp, UNFINISHED);
         }
         // What the link still holds may be a straggler, or a duplicate that must not get through.
-        sleepUntil(System.nanoTime() + worstDelay.toNanos() + 10 * NAP_NANOS);
+        long emptyAtNanos = System.nanoTime() + worstDelay.toNanos() + 10 * NAP_NANOS;
+        while (System.nanoTime() - emptyAtNanos < 0) {
+            nap(giveUp, UNFINISHED);
+        }
+    }
+
+    private static void nap(BooleanSupplier interrupted, String failure) {
+        if (interrupted.getAsBoolean()) {
+            throw new Failure(failure);
+        }
+        LockSupport.parkNanos(NAP_NANOS);
     }
 
     private Endpoint.Builder builder() {

@@ -36,6 +36,7 @@ final class Probe implements Listener {
     private final Plan plan;
     private final Consumer<String> live;
     private final BooleanSupplier stop;
+    private final BooleanSupplier giveUp;
     private final Ledger pings;
     private final Ledger sequence;
     private final Ledger bulk;
@@ -47,10 +48,12 @@ final class Probe implements Listener {
     private @Nullable String refusal;
     private @Nullable Disconnect disconnect;
 
-    Probe(Plan plan, Consumer<String> live, BooleanSupplier stop) {
+    /** On {@code stop} it sends no more, and on {@code giveUp} it waits for no more echoes. */
+    Probe(Plan plan, Consumer<String> live, BooleanSupplier stop, BooleanSupplier giveUp) {
         this.plan = plan;
         this.live = live;
         this.stop = stop;
+        this.giveUp = giveUp;
         pings = new Ledger(PINGS.delivery(), filler(number -> plan.sizeBytes()));
         sequence = new Ledger(SEQUENCE.delivery(), filler(number -> plan.sizeBytes()));
         bulk = new Ledger(BULK.delivery(), filler(this::chunkBytes));
@@ -66,6 +69,10 @@ final class Probe implements Listener {
         long nowNanos = clock.getAsLong();
         Ledger ledger =
                 message.channel().equals(PINGS) ? pings : message.channel().equals(BULK) ? bulk : sequence;
+        if (ledger.sent() == 0) {
+            // Not an echo: a game server may well speak first.
+            return;
+        }
         int before = ledger.delivered();
         byte[] payload = message.toByteArray();
         ledger.onArrival(payload, nowNanos);
@@ -99,11 +106,10 @@ final class Probe implements Listener {
                     client.transportName(),
                     Delays.describe(connectMillis)));
             connection.serverKey().ifPresent(key -> live.accept("key " + key));
-            try {
+            refusal = refusal(connection.maxMessageSize());
+            if (refusal == null) {
                 ping(client, connection);
                 goodput = transfer(client, connection);
-            } catch (IllegalArgumentException overTheServersLimit) {
-                refusal = overTheServersLimit.getMessage();
             }
         }
         connection.close(0, "the probe is done");
@@ -122,6 +128,14 @@ final class Probe implements Listener {
                 stop.getAsBoolean(),
                 refusal,
                 Objects.requireNonNull(disconnect));
+    }
+
+    private @Nullable String refusal(int limitBytes) {
+        String limit = "the server takes no message over " + limitBytes + " bytes; ";
+        if (!plan.duration().isZero() && plan.sizeBytes() > limitBytes) {
+            return limit + "lower --size";
+        }
+        return plan.bulkBytes() > 0 && chunkBytes(0) > limitBytes ? limit + "skip the transfer with --bulk 0" : null;
     }
 
     private void ping(Endpoint client, Connection connection) {
@@ -181,7 +195,10 @@ final class Probe implements Listener {
     private void awaitEchoes(Endpoint client, Ledger ledger) {
         lastEchoNanos = client.nanoTime();
         long patienceNanos = plan.timeout().toNanos() * 3 / 2;
-        while (!ledger.isSettled() && disconnect == null && client.nanoTime() - lastEchoNanos < patienceNanos) {
+        while (!ledger.isSettled()
+                && disconnect == null
+                && !giveUp.getAsBoolean()
+                && client.nanoTime() - lastEchoNanos < patienceNanos) {
             client.poll(Duration.ofNanos(POLL_NANOS));
         }
     }

@@ -71,7 +71,7 @@ public final class ProbeCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
         try (CtrlC ctrlC = new CtrlC()) {
-            Probe probe = new Probe(plan, (json ? err : out)::println, ctrlC::isPressed);
+            Probe probe = new Probe(plan, (json ? err : out)::println, ctrlC::isPressed, ctrlC::isOverdue);
             Endpoint.Builder builder = Endpoint.builder()
                     .listener(probe)
                     .connectTimeout(plan.timeout())

@@ -5,8 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
+import dev.windlass.reliability.Connection;
+import dev.windlass.reliability.Delivery;
 import dev.windlass.reliability.Endpoint;
 import dev.windlass.reliability.Listener;
+import dev.windlass.reliability.Message;
 import dev.windlass.reliability.ServerIdentity;
 import dev.windlass.samples.Outcome;
 import dev.windlass.samples.cli.Addresses;
@@ -19,6 +22,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -74,6 +78,48 @@ class ProbeTest {
                 .json();
         assertEquals(1, json.get("loss").getAsDouble());
         assertTrue(json.get("goodputBitsPerSecond").isJsonNull());
+    }
+
+    @Test
+    void aGreetingIsNoBrokenEchoWhenOnlyConnecting() {
+        SocketAddress address = serve(Endpoint.builder().maxMessageSize(1), new Listener() {
+            @Override
+            public void onConnected(Connection connection) {
+                connection.send(Delivery.RELIABLE_IN_ORDER, new byte[8]);
+            }
+
+            @Override
+            public void onMessage(Connection connection, Message message) {}
+        });
+
+        probe(address, "--duration=0 --bulk=0").expect(0);
+    }
+
+    @Test
+    void aMessageOverTheServersLimitNamesTheOptionAndCountsAsNoLoss() {
+        SocketAddress address = serve(Endpoint.builder().maxMessageSize(200), new Echo(line -> {}));
+
+        JsonObject json =
+                probe(address, "--size=201").expect(1, "200 bytes", "--size").json();
+        assertTrue(json.get("loss").isJsonNull());
+        probe(address, "--size=200").expect(1, "200 bytes", "--bulk 0");
+        probe(address, "--size=200 --duration=1ms --bulk=200").expect(0);
+    }
+
+    @Test
+    void givingUpEndsTheWaitForEchoesHoweverLongTheTimeout() {
+        AtomicBoolean heard = new AtomicBoolean();
+        SocketAddress address = serve(Endpoint.builder(), (connection, message) -> heard.set(true));
+        Duration hour = Duration.ofHours(1);
+        Probe probe = new Probe(new Plan(hour, Duration.ofMillis(1), 4, 0, hour), line -> {}, heard::get, heard::get);
+
+        try (Endpoint client =
+                Endpoint.builder().listener(probe).open(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+            Findings findings = probe.run(client, client.connect(address));
+
+            assertTrue(findings.interrupted());
+            assertEquals(0, findings.sequence().delivered());
+        }
     }
 
     @Test
