@@ -33,6 +33,7 @@ final class AeronTransport implements Transport, Pump.Task {
 
     private final Site site;
     private final Peers peers;
+    private final Runnable nudgePump;
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicBoolean woken = new AtomicBoolean();
     private final UnsafeBuffer outgoing = new UnsafeBuffer();
@@ -45,16 +46,19 @@ final class AeronTransport implements Transport, Pump.Task {
     private volatile @Nullable SocketAddress stagedSender;
     private volatile @Nullable Thread waiter;
     private long tendedNanos = System.nanoTime();
+    private boolean sentSinceAwait;
     private boolean closed;
 
-    private AeronTransport(Site site, int maxDatagramSize) {
+    private AeronTransport(Site site, int maxDatagramSize, Runnable nudgePump) {
         this.site = site;
+        this.nudgePump = nudgePump;
         peers = new Peers(site);
         staged = new byte[maxDatagramSize];
     }
 
-    static Transport open(Settings settings, TransportOptions options) throws IOException {
-        AeronTransport transport = new AeronTransport(Site.open(settings, options), options.maxDatagramSize());
+    static Transport open(Settings settings, TransportOptions options, Runnable nudgePump) throws IOException {
+        AeronTransport transport =
+                new AeronTransport(Site.open(settings, options), options.maxDatagramSize(), nudgePump);
         Pump.add(transport);
         return transport;
     }
@@ -76,7 +80,7 @@ final class AeronTransport implements Transport, Pump.Task {
             outgoing.wrap(datagram, datagram.position(), datagram.remaining());
             SendResult result = peer.send(outgoing);
             if (result == SendResult.SENT) {
-                Pump.nudge();
+                onSent();
             } else {
                 tendIfDue();
             }
@@ -110,6 +114,11 @@ final class AeronTransport implements Transport, Pump.Task {
         try {
             requireUsable();
             fetch();
+            if (sentSinceAwait) {
+                // A reply is likely, and it is the pump that ends the wait.
+                sentSinceAwait = false;
+                nudgePump.run();
+            }
         } finally {
             lock.unlock();
         }
@@ -188,6 +197,15 @@ final class AeronTransport implements Transport, Pump.Task {
         }
         LockSupport.unpark(waiting);
         return false;
+    }
+
+    // A pump woken for nothing takes a core from the program, which then reads the delay as congestion.
+    private void onSent() {
+        if (site.settings.embedsUdpDriver()) {
+            nudgePump.run();
+        } else {
+            sentSinceAwait = true;
+        }
     }
 
     /** Keeps those of a name's addresses that can be dialled, and fails if none can. */

@@ -55,7 +55,7 @@ public final class AeronTransportProvider implements TransportProvider {
         // An interrupt would break the mapping of Aeron's files.
         boolean interrupted = Thread.interrupted();
         try {
-            return AeronTransport.open(settings, options);
+            return AeronTransport.open(settings, options, Pump::nudge);
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -88,10 +88,12 @@ public final class AeronTransportProvider implements TransportProvider {
         }
 
         /**
-         * Sets the length of Aeron's term buffers. A peer maps six terms, and half a term can be in flight to it. A
-         * server refuses clients with longer terms than its own. Property: {@code windlass.aeron.termLength}.
+         * Sets the length of Aeron's term buffers. A peer maps six terms, and half a term can be in flight to it. An
+         * embedded UDP server refuses clients with longer terms than its own. Property:
+         * {@code windlass.aeron.termLength}.
          *
          * @param sizeBytes a power of two from 64 KiB to 8 MiB; the default is 256 KiB
+         * @throws IllegalArgumentException for any other size
          */
         public Builder termLength(int sizeBytes) {
             chosen.put(Settings.TERM_LENGTH, Integer.toString(Settings.checkTermLength(sizeBytes)));
@@ -103,6 +105,7 @@ public final class AeronTransportProvider implements TransportProvider {
          * Property: {@code windlass.aeron.maxSessions}.
          *
          * @param count 1 to 16,384; the default is 1,280
+         * @throws IllegalArgumentException for any other count
          */
         public Builder maxSessions(int count) {
             chosen.put(Settings.MAX_SESSIONS, Integer.toString(Settings.checkMaxSessions(count)));

@@ -68,8 +68,8 @@ final class Pump {
         for (Task task : TASKS) {
             try {
                 worked |= task.step();
-            } catch (RuntimeException | InternalError e) {
-                // InternalError is how a full /dev/shm shows. Every other endpoint still needs this thread.
+            } catch (RuntimeException | VirtualMachineError e) {
+                // A full /dev/shm shows as an InternalError, a full heap as its sibling. Others still need this thread.
                 Log.warn("Aeron failed in the background: " + e);
             }
         }

@@ -27,6 +27,11 @@ record Settings(boolean ipc, @Nullable Path directory, int termLength, int maxSe
                 parse(source, MAX_SESSIONS, text -> checkMaxSessions(number(text)), DEFAULT_SESSIONS));
     }
 
+    /** Returns whether a datagram leaves only once this process steps its driver. */
+    boolean embedsUdpDriver() {
+        return !ipc && directory == null;
+    }
+
     static int checkTermLength(long sizeBytes) {
         if (sizeBytes < 64 << 10 || sizeBytes > LONGEST_TERM || Long.bitCount(sizeBytes) != 1) {
             throw new IllegalArgumentException("termLength must be a power of two from 64k to 8m, not " + sizeBytes);
