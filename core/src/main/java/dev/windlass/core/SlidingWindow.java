@@ -1,5 +1,7 @@
 package dev.windlass.core;
 
+import java.util.Arrays;
+
 /**
  * Remembers which of the most recent 64-bit IDs were seen. Not thread-safe.
  *
@@ -17,9 +19,10 @@ public final class SlidingWindow {
 
     private final int size;
 
-    // A ring of bits, indexed by the ID's low bits. It has a word to spare, so that the newest ID's word can be
-    // cleared whole without touching the oldest ID's. Java shifts a long by the low six bits of the count, so
-    // 1L << id is the ID's bit in its word.
+    // A ring of bits, indexed by the ID's low bits. A bit is set for an ID before the newest that is still missing, so
+    // IDs that come in order write nothing. The ring has a word to spare, so that the newest ID's word can be cleared
+    // whole without touching the oldest ID's. Java shifts a long by the low six bits of the count, so 1L << id is the
+    // ID's bit in its word.
     private final long[] words;
 
     private boolean empty = true;
@@ -55,7 +58,7 @@ public final class SlidingWindow {
         if (ahead <= -size) {
             return Arrival.TOO_OLD;
         }
-        return (words[index(id)] & (1L << id)) == 0 ? Arrival.LATE : Arrival.DUPLICATE;
+        return (words[index(id)] & (1L << id)) != 0 ? Arrival.LATE : Arrival.DUPLICATE;
     }
 
     /** Returns how the ID relates to those before it, and remembers it unless it counts as a duplicate. */
@@ -64,7 +67,8 @@ public final class SlidingWindow {
             empty = false;
             first = id;
             newest = id;
-            words[index(id)] = 1L << id;
+            Arrays.fill(words, -1L);
+            words[index(id)] = (1L << id) - 1;
             return Arrival.NEWEST;
         }
         Arrival arrival = check(id);
@@ -73,18 +77,19 @@ public final class SlidingWindow {
         }
         if (id - newest > 0) {
             advanceTo(id);
-        } else if (id - first > 0) {
-            gaps--;
+        } else {
+            words[index(id)] &= ~(1L << id);
+            gaps -= id - first > 0 ? 1 : 0;
         }
-        words[index(id)] |= 1L << id;
         return arrival;
     }
 
     /** The short path: records the ID after the newest, in a window that is not empty. */
     Arrival recordNext() {
         long id = ++newest;
-        int index = index(id);
-        words[index] = (id & 63) == 0 ? 1 : words[index] | (1L << id);
+        if ((id & 63) == 0) {
+            words[index(id)] = 0;
+        }
         return size > 1 ? Arrival.NEWEST : Arrival.JUMPED;
     }
 
@@ -108,7 +113,7 @@ public final class SlidingWindow {
         long remaining = Math.min(size, newest - first);
         for (long id = newest - remaining + 1; remaining > 0; ) {
             long count = Math.min(remaining, 64 - (id & 63));
-            stillOpen += Long.bitCount((~words[index(id)] >>> id) << (64 - count));
+            stillOpen += Long.bitCount((words[index(id)] >>> id) << (64 - count));
             id += count;
             remaining -= count;
         }
@@ -117,10 +122,12 @@ public final class SlidingWindow {
 
     private void advanceTo(long id) {
         long ahead = id - newest;
-        long wordsEntered = Math.min((ahead + (newest & 63)) >>> 6, words.length);
-        for (long i = 0; i < wordsEntered; i++) {
-            words[index(id - 64 * i)] = 0;
+        int wordsEntered = (int) Math.min((ahead + (newest & 63)) >>> 6, words.length);
+        words[index(newest)] |= -2L << newest;
+        for (int i = 0; i < wordsEntered; i++) {
+            words[index(id - 64L * i)] = -1L;
         }
+        words[index(id)] &= (1L << id) - 1;
         gaps += ahead - 1;
         newest = id;
     }
