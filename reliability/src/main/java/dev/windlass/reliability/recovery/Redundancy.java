@@ -9,25 +9,15 @@ public final class Redundancy {
 
     private static final double LEAST_LOSS = 0.0025;
     private static final int MOST_COPIES = 8;
-    private static final long QUEUE_LIMIT_NANOS = 12 * Nanos.MILLISECOND;
-    private static final long FIRST_HOLD_NANOS = 2 * Nanos.SECOND;
-    private static final long LONGEST_HOLD_NANOS = 64 * Nanos.SECOND;
-    private static final long BLAME_NANOS = Nanos.SECOND;
     private static final long SPARSE_GAP_NANOS = 15 * Nanos.MILLISECOND;
 
     private final PathEstimates path;
+    private final CopyRamp ramp = new CopyRamp();
     private final double bytesPerNano;
     private final double mostTokens;
     private double tokens;
     private long updatedNanos;
     private int copies = 1;
-    private int allowedCopies = 2;
-    private long holdNanos = FIRST_HOLD_NANOS;
-    private long raiseAtNanos;
-    private long queuedNanos;
-    private long raisedNanos;
-    private int heldCopies;
-    private boolean queueing;
 
     public Redundancy(PathEstimates path, int bytesPerSecond) {
         this.path = path;
@@ -40,16 +30,11 @@ public final class Redundancy {
         double loss = path.loss().rate();
         if (loss < LEAST_LOSS || mostTokens == 0) {
             copies = 1;
-            allowedCopies = Math.min(allowedCopies, 2);
-            raiseAtNanos = Math.max(raiseAtNanos, nowNanos + stepNanos());
+            ramp.rest(stepNanos(), nowNanos);
         } else if (nowNanos > updatedNanos) {
             tokens = Math.min(mostTokens, tokens + bytesPerNano * (nowNanos - updatedNanos));
             updatedNanos = nowNanos;
-            int wanted = copiesFor(loss);
-            followQueue(wanted, nowNanos);
-            int next = queueing ? 1 : Math.min(allowedCopies, wanted);
-            raisedNanos = next > Math.max(copies, heldCopies) ? nowNanos : raisedNanos;
-            copies = next;
+            copies = ramp.next(copies, copiesFor(loss), path.congestion().queueNanos(), stepNanos(), nowNanos);
         }
     }
 
@@ -60,6 +45,7 @@ public final class Redundancy {
 
     public void onSpent(int sizeBytes) {
         tokens -= sizeBytes;
+        ramp.onRepeated();
     }
 
     /** Returns when a message last sent at this time gets a packet of its own, if no other has come by. */
@@ -89,28 +75,6 @@ public final class Redundancy {
 
     private long recoveryNanos() {
         return path.rtt().smoothedNanos() * 9 / 8 + 20 * Nanos.MILLISECOND;
-    }
-
-    /**
-     * Repeats that fill the link do harm, so copies are added one at a time, each after the last has shown no queue. A
-     * queue halves them, and the wait before trying more again grows each time.
-     */
-    private void followQueue(int wanted, long nowNanos) {
-        queueing = path.congestion().queueNanos() > (queueing ? QUEUE_LIMIT_NANOS / 2 : QUEUE_LIMIT_NANOS);
-        if (queueing && copies > 1) {
-            allowedCopies = copies / 2;
-            heldCopies = allowedCopies;
-            // A queue long after the last raise is someone else's hiccup, and must not keep repeats off for long.
-            boolean again = nowNanos - queuedNanos < 2 * LONGEST_HOLD_NANOS && nowNanos - raisedNanos < BLAME_NANOS;
-            holdNanos = again ? Math.min(8 * holdNanos, LONGEST_HOLD_NANOS) : FIRST_HOLD_NANOS;
-            queuedNanos = nowNanos;
-            raiseAtNanos = nowNanos + holdNanos;
-        } else if (queueing) {
-            raiseAtNanos = Math.max(raiseAtNanos, nowNanos + stepNanos());
-        } else if (nowNanos >= raiseAtNanos) {
-            allowedCopies = Math.min(allowedCopies, wanted) + 1;
-            raiseAtNanos = nowNanos + stepNanos();
-        }
     }
 
     private long stepNanos() {

@@ -53,11 +53,25 @@ class RedundancyBudgetTest {
         assertEquals(2, run(redundancy, 80, 5));
         assertEquals(5, run(redundancy, 50, 5));
         // This queue follows straight on a raise, so the copies caused it, and the wait is eight times as long.
+        redundancy.onSpent(100);
         delay(40);
         assertEquals(1, run(redundancy, 10, 5));
         delay(0);
         assertEquals(2, run(redundancy, 700, 5));
         assertEquals(5, run(redundancy, 200, 5));
+    }
+
+    @Test
+    void copiesThatWereNeverSentAreNotBlamedForAQueue() {
+        Redundancy redundancy = new Redundancy(path, 8000);
+        delay(0);
+        assertEquals(5, run(redundancy, 200, 5));
+        for (int queue = 0; queue < 3; queue++) {
+            delay(40);
+            assertEquals(1, run(redundancy, 10, 5));
+            delay(0);
+            assertEquals(5, run(redundancy, 130, 5));
+        }
     }
 
     @Test
