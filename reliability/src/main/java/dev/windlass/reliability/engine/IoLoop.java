@@ -19,6 +19,7 @@ final class IoLoop {
     private static final int DATAGRAMS_PER_BATCH = 64;
     private static final int MOST_BATCHES = 128;
     private static final int MOST_REPLY_ROUNDS = 4;
+    private static final long SPIN_NANOS = 5_000;
     private static final long TIDY_INTERVAL_NANOS = 2 * Nanos.SECOND;
 
     /** Coming back this much later than meant is a pause of the process. */
@@ -37,6 +38,7 @@ final class IoLoop {
     private volatile long closeByNanos = Nanos.NEVER;
     private volatile boolean stopped;
     private long expectedBackNanos = Nanos.NEVER;
+    private long lastPassNanos;
     private long tidyAtNanos;
     private int callbacks;
     private boolean received;
@@ -179,13 +181,22 @@ final class IoLoop {
         }
         long startNanos = commons.clock.getAsLong();
         commons.pollGap.onPoll(startNanos - expectedBackNanos, startNanos);
+        // A spinning poller has at most a moment's datagrams waiting, so it answers the first without looking for more.
+        boolean spinning = startNanos > lastPassNanos && startNanos - lastPassNanos < SPIN_NANOS;
+        lastPassNanos = startNanos;
+        boolean sendable;
         synchronized (commons.lock) {
             commons.agenda.setSleeping(false);
+            sendable = commons.agenda.hasSendable();
         }
-        transmitter.run();
-        // What is waiting is read before any timer runs, so that a pause of this process is not blamed on the peers.
-        for (int batch = 0; batch < MOST_BATCHES && receiveBatch(); batch++) {
+        if (sendable) {
             transmitter.run();
+        }
+        // What is waiting is read before any timer runs, so that a pause of this process is not blamed on the peers.
+        int batchDatagrams = spinning ? 1 : DATAGRAMS_PER_BATCH;
+        for (int batch = 0; batch < MOST_BATCHES && receiveBatch(batchDatagrams); batch++) {
+            transmitter.run();
+            batchDatagrams = DATAGRAMS_PER_BATCH;
         }
         long nowNanos = commons.clock.getAsLong();
         expectedBackNanos = nowNanos;
@@ -207,9 +218,9 @@ final class IoLoop {
     }
 
     /** Returns whether more may be waiting. */
-    private boolean receiveBatch() throws IOException {
+    private boolean receiveBatch(int mostDatagrams) throws IOException {
         ByteBuffer datagram = commons.workspace.inbound;
-        for (int i = 0; i < DATAGRAMS_PER_BATCH; i++) {
+        for (int i = 0; i < mostDatagrams; i++) {
             SocketAddress from = transport.receive(datagram.clear());
             if (from == null) {
                 return false;
