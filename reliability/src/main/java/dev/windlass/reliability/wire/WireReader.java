@@ -66,11 +66,11 @@ public final class WireReader {
         for (int shift = 0; shift < 64; shift += 7) {
             int next = readByte();
             value |= (long) (next & 0x7F) << shift;
-            if (next < 0x80) {
+            if (next < (shift == 63 ? 2 : 0x80)) {
                 return value;
             }
         }
-        throw new ProtocolViolation("a varint is longer than ten bytes");
+        throw new ProtocolViolation("a varint has more than 64 bits");
     }
 
     /** Passes over bytes and returns where they start. */

@@ -17,6 +17,7 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 
 /** The codecs against the tests' own encoder. Every frame also has to be refused wherever it is cut. */
 class CodecsTest {
@@ -35,6 +36,14 @@ class CodecsTest {
         } else {
             assertThrows(ProtocolViolation.class, () -> new WireReader(bytes).readVarint());
         }
+    }
+
+    @Property
+    void aVarintsTenthByteHoldsOneBit(@ForAll @IntRange(min = 2, max = 255) int tenth) {
+        byte[] bytes = new byte[11];
+        Arrays.fill(bytes, 0, 9, (byte) 0x80);
+        bytes[9] = (byte) tenth;
+        assertThrows(ProtocolViolation.class, () -> new WireReader(bytes).readWideVarint());
     }
 
     @Property(tries = TRIES, seed = "2")
