@@ -19,7 +19,7 @@ public final class Catalog {
     private static final List<Library> EVERYONE = List.of(Library.values());
     private static final List<Library> RELIABLE = List.of(WINDLASS, AERON, QUIC, KCP);
     private static final List<Library> ALONE = List.of(WINDLASS);
-    private static final Plan SPINNING = Plan.of(3, 1, 0.75);
+    private static final Plan SPINNING = Plan.of(5, 1, 0.75);
     private static final Pattern FAMILY =
             Pattern.compile("(throughput|bulk|idle|crowd)-(\\d{1,5})|game-([1-9]\\d{0,2})-(\\d{1,2})");
 
@@ -32,7 +32,7 @@ public final class Catalog {
         all.add(new Workload("round-trip", "Round trip of 32 B", EVERYONE, SPINNING, RoundTrip::run));
         all.addAll(List.of(game(60, 0), game(60, 5), game(60, 20), game(20, 5), game(20, 20), bulk(0), bulk(2)));
         all.addAll(List.of(crowd(300), crowd(3000)));
-        all.add(new Workload("capacity", "The largest crowd", ALONE, Plan.of(1, 0.5, 1.5), Scale::capacity));
+        all.add(new Workload("capacity", "The largest crowd", ALONE, Plan.of(1, 2, 2), Scale::capacity));
         all.add(new Workload("backlog", "300 clients beside a stalled one", ALONE, Plan.of(1, 3, 1), Scale::backlog));
         all.add(idle(10_000));
         all.add(new Workload("burst", "Memory around a burst", ALONE, Plan.of(1, 1, 5), Footprint::burst));
@@ -123,7 +123,7 @@ public final class Catalog {
                 "crowd-" + clients,
                 "A crowd on one server thread",
                 List.of(WINDLASS, RAW),
-                Plan.of(3, 1, 1.5),
+                Plan.of(3, 4, 2),
                 trial -> Scale.crowd(trial, clients));
     }
 
@@ -133,6 +133,9 @@ public final class Catalog {
     }
 
     private static Workload micro(String name, String method) {
-        return new Workload("jmh-" + name, "JMH", ALONE, Plan.of(1, 0.9, 0.6), trial -> Jmh.run(trial, method));
+        // The two that are compared with each other take turns, so that drift in the machine hits both.
+        int repetitions = method.matches("Duplicates\\.(checker|hashSet)") ? 5 : 1;
+        return new Workload(
+                "jmh-" + name, "JMH", ALONE, Plan.of(repetitions, 0.9, 0.6), trial -> Jmh.run(trial, method));
     }
 }

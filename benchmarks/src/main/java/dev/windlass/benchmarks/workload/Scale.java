@@ -24,6 +24,11 @@ final class Scale {
         CrowdLoad load = new CrowdLoad();
         boolean raw = trial.library() == Library.RAW;
         Crowd crowd = raw ? new RawCrowd(load) : new WindlassCrowd(trial, load);
+        if (clients > STEP_CLIENTS) {
+            // A load that fills every core would starve the compiler, and the sample would be of uncompiled code.
+            crowd.growTo(STEP_CLIENTS);
+            load.run(crowd, trial.warmupNanos(), trial.sampleNanos());
+        }
         crowd.growTo(clients);
         Outcome outcome = load.run(crowd, trial.warmupNanos(), trial.sampleNanos());
         if (!raw) {
