@@ -6,7 +6,10 @@ package dev.windlass.reliability;
  * <p>Later releases may add constants, so give a {@code switch} over it a {@code default}.
  */
 public enum DisconnectReason {
-    /** One end called {@code close}. */
+    /**
+     * One end called {@code close}. If its {@code linger} ran out, not all of its messages have arrived, and only that
+     * end's {@link Disconnect#unconfirmedMessages} shows it.
+     */
     CLOSED,
     /** One end called {@code abort}. */
     ABORTED,

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * covers the client's address. A client that has moved can match only the first, and then wants silence as further proof.
  */
 public final class Resets {
-    /** The size of a reset: less than any sealed packet's, so it neither amplifies nor provokes another. */
+    /** The size of a reset. Only a larger packet gets one, so it neither amplifies nor provokes another. */
     public static final int PACKET_BYTES = PacketHeader.MIN_LENGTH + Parameters.RESET_TOKEN_BYTES;
 
     private static final long INTERVAL_NANOS = Nanos.MILLISECOND;
