@@ -31,8 +31,9 @@ public final class DeliveryQueue {
         this.mostUnreliableBytes = mostUnreliableBytes;
     }
 
-    public void setMayFallBehind(boolean mayFallBehind) {
-        this.mayFallBehind = mayFallBehind;
+    /** Notes that the listener runs on an executor from now on. */
+    public void allowFallingBehind() {
+        mayFallBehind = true;
     }
 
     public boolean isEmpty() {
@@ -150,6 +151,9 @@ public final class DeliveryQueue {
         join(message.previous, message.next);
         message.previous = null;
         message.next = null;
+        if (!mayFallBehind) {
+            return;
+        }
         if (unreliable.peek() == message) {
             unreliableBytes -= unreliable.remove().cost();
         }

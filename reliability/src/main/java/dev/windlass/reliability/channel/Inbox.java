@@ -8,6 +8,7 @@ import dev.windlass.reliability.wire.MessageFrame;
 import dev.windlass.reliability.wire.ProtocolViolation;
 import dev.windlass.reliability.wire.StreamId;
 import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a connection's message and floor frames, holds the peer to its limits, and passes each to its stream. */
 public final class Inbox {
@@ -16,6 +17,7 @@ public final class Inbox {
     private final UnreliableStreams unreliable;
     private final LongMap<ReorderBuffer> buffersByStream = new LongMap<>();
     private final ArrayList<ReorderBuffer> buffers = new ArrayList<>(2);
+    private @Nullable ReorderBuffer lastUsed;
 
     /** What the streams of one inbox have in common, credit above all. */
     static final class Shared {
@@ -119,6 +121,9 @@ public final class Inbox {
     }
 
     private ReorderBuffer buffer(int stream) {
+        if (lastUsed != null && lastUsed.stream == stream) {
+            return lastUsed;
+        }
         ReorderBuffer buffer = buffersByStream.get(stream);
         if (buffer == null) {
             buffer = new ReorderBuffer(stream, shared);
@@ -126,6 +131,7 @@ public final class Inbox {
             buffers.add(buffer);
             shared.holdings.memory().add(Holdings.STREAM_BYTES);
         }
+        lastUsed = buffer;
         return buffer;
     }
 }

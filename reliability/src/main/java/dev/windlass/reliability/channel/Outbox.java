@@ -123,7 +123,10 @@ public final class Outbox {
 
     /** Returns a stream, made on first use. */
     SendStream stream(int id) {
-        SendStream stream = lastUsed != null && lastUsed.id == id ? lastUsed : streamsById.get(id);
+        if (lastUsed != null && lastUsed.id == id) {
+            return lastUsed;
+        }
+        SendStream stream = streamsById.get(id);
         if (stream == null) {
             stream = new SendStream(id, holdings.firstNumber());
             streamsById.put(id, stream);
@@ -224,7 +227,7 @@ public final class Outbox {
         if (stream.isQueued(message)) {
             stream.unlink(message);
         }
-        if (stream.newestByKey.get(message.key) == message) {
+        if (stream.newest(message.key) == message) {
             stream.newestByKey.remove(message.key);
         }
         expiries.remove(message);

@@ -53,7 +53,7 @@ public final class Packer {
     }
 
     /** Lets messages go that were queued before this epoch. */
-    public void release(long epoch) {
+    public void setFlushEpoch(long epoch) {
         if (epoch != flushEpoch) {
             flushEpoch = epoch;
             outbox.scheduler.unparkAll();

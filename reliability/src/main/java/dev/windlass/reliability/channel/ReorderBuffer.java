@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class ReorderBuffer {
     private static final Object SEEN = new Object();
 
+    final int stream;
+
     private final Inbox.Shared shared;
     private final boolean ordered;
     private final boolean latest;
@@ -29,6 +31,7 @@ final class ReorderBuffer {
     private long base;
 
     ReorderBuffer(int stream, Inbox.Shared shared) {
+        this.stream = stream;
         this.shared = shared;
         ordered = StreamId.isOrdered(stream);
         latest = StreamId.isLatest(stream);

@@ -1,6 +1,5 @@
 package dev.windlass.reliability.channel;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -12,15 +11,19 @@ final class Scheduler {
     private static final int QUANTUM_BYTES = 1200;
     private static final int KEPT_LEVELS = 8;
 
-    /** Highest priority first. */
-    private final ArrayList<Level> levels = new ArrayList<>(2);
+    // Plain links, here and in StreamLine: on a crowded server each further object on this path is a cache miss.
+    private @Nullable Level highest;
+    private int levels;
 
     private final ArrayList<SendStream> parked = new ArrayList<>(0);
 
     private static final class Level {
         final int priority;
-        final ArrayDeque<SendStream> fresh = new ArrayDeque<>(4);
-        final ArrayDeque<SendStream> backlogged = new ArrayDeque<>(4);
+        final StreamLine fresh = new StreamLine();
+        final StreamLine backlogged = new StreamLine();
+
+        @Nullable
+        Level lower;
 
         Level(int priority) {
             this.priority = priority;
@@ -64,13 +67,15 @@ final class Scheduler {
     /** Returns the stream whose turn it is. Its caller takes what it sends off the stream's deficit. */
     @Nullable
     SendStream next() {
-        for (int i = 0; i < levels.size(); i++) {
-            SendStream stream = next(levels.get(i));
+        for (Level level = highest; level != null; level = level.lower) {
+            SendStream stream = next(level);
             if (stream != null) {
                 return stream;
             }
-            if (levels.size() > KEPT_LEVELS) {
-                levels.remove(i--);
+            if (levels > KEPT_LEVELS) {
+                // This is the highest level: those before it were idle, and have gone the same way.
+                highest = level.lower;
+                levels--;
             }
         }
         return null;
@@ -88,15 +93,12 @@ final class Scheduler {
         return found != null ? found : findSparse(level.backlogged, mostBytes);
     }
 
-    private static @Nullable SendStream findSparse(ArrayDeque<SendStream> streams, int mostBytes) {
-        SendStream found = null;
-        // A whole turn of the queue visits each stream without making an iterator.
-        for (int left = streams.size(); left > 0; left--) {
-            SendStream stream = streams.remove();
-            streams.add(stream);
-            found = found == null && isSparse(stream, mostBytes) ? stream : found;
+    private static @Nullable SendStream findSparse(StreamLine line, int mostBytes) {
+        SendStream stream = line.first();
+        while (stream != null && !isSparse(stream, mostBytes)) {
+            stream = stream.nextInLine;
         }
-        return found;
+        return stream;
     }
 
     private static boolean isSparse(SendStream stream, int mostBytes) {
@@ -105,9 +107,9 @@ final class Scheduler {
 
     private static @Nullable SendStream next(Level level) {
         while (true) {
-            boolean fresh = !level.fresh.isEmpty();
-            ArrayDeque<SendStream> list = fresh ? level.fresh : level.backlogged;
-            SendStream stream = list.peek();
+            boolean fresh = level.fresh.first() != null;
+            StreamLine line = fresh ? level.fresh : level.backlogged;
+            SendStream stream = line.first();
             if (stream == null) {
                 return null;
             }
@@ -115,11 +117,11 @@ final class Scheduler {
             if (busy && (stream.deficitBytes > 0 || stream.isMidUnreliable())) {
                 return stream;
             }
-            list.remove();
+            line.remove(stream);
             if (busy) {
                 stream.deficitBytes += QUANTUM_BYTES;
                 level.backlogged.add(stream);
-            } else if (fresh && !level.backlogged.isEmpty()) {
+            } else if (fresh && level.backlogged.first() != null) {
                 // Passing through the back of the line stops streams from starving it by turning fresh again and again.
                 level.backlogged.add(stream);
             } else {
@@ -129,13 +131,22 @@ final class Scheduler {
     }
 
     private Level level(int priority) {
-        int place = 0;
-        while (place < levels.size() && levels.get(place).priority > priority) {
-            place++;
+        Level higher = null;
+        Level level = highest;
+        for (; level != null && level.priority > priority; level = level.lower) {
+            higher = level;
         }
-        if (place == levels.size() || levels.get(place).priority != priority) {
-            levels.add(place, new Level(priority));
+        if (level != null && level.priority == priority) {
+            return level;
         }
-        return levels.get(place);
+        Level added = new Level(priority);
+        added.lower = level;
+        levels++;
+        if (higher == null) {
+            highest = added;
+        } else {
+            higher.lower = added;
+        }
+        return added;
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * ack reported, so their sum is kept under its credit. No running total is exchanged, so none can drift or be lost.
  */
 final class SendCredit {
-    private static final int SPARSE_BYTES = 4096;
+    private static final int QUIET_STREAM_BYTES = 4096;
 
     /** Streams take freed credit in turn, or a large message would starve behind a run of smaller ones. */
     private final ArrayDeque<SendStream> waiting = new ArrayDeque<>(2);
@@ -33,7 +33,7 @@ final class SendCredit {
         SendStream first = firstWaiting();
         boolean itsTurn = first == null || first == stream || first.priority < stream.priority;
         boolean allowed = (itsTurn && neededBytes <= creditBytes - Limits.CREDIT_RESERVE_BYTES)
-                || (stream.unsentCost <= SPARSE_BYTES && neededBytes <= creditBytes);
+                || (stream.unsentCost <= QUIET_STREAM_BYTES && neededBytes <= creditBytes);
         if (allowed) {
             outstandingBytes += costBytes;
         }

@@ -33,7 +33,7 @@ public final class SendQueue {
     private @Nullable SendStream bundling;
     private @Nullable Channel bundlingChannel;
     private int bundleBytes;
-    private int peerLimitBytes = 64 << 20;
+    private int peerLimitBytes = Limits.MESSAGE_BYTES;
 
     public SendQueue(Outbox outbox, long limitBytes, LongSupplier clock) {
         this.outbox = outbox;
@@ -107,7 +107,7 @@ public final class SendQueue {
      */
     public boolean add(Outgoing send, long flushEpoch) {
         SendStream stream = outbox.stream(StreamId.of(send.channel));
-        OutMessage older = stream.newestByKey.get(send.key);
+        OutMessage older = stream.newest(send.key);
         boolean replaces = older != null && !older.isStarted();
         long neededBytes = (long) OutMessage.queueCost(send.size)
                 - (older != null && replaces ? OutMessage.queueCost(older.size) : 0);

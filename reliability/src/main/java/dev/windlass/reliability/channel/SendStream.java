@@ -39,6 +39,9 @@ final class SendStream {
     boolean floorListed;
     int deficitBytes;
 
+    @Nullable
+    SendStream nextInLine;
+
     private @Nullable OutMessage head;
     private @Nullable OutMessage tail;
 
@@ -58,6 +61,12 @@ final class SendStream {
     @Nullable
     OutMessage tail() {
         return tail;
+    }
+
+    /** Returns the newest unacknowledged value of a {@code LATEST} key. */
+    @Nullable
+    OutMessage newest(long key) {
+        return StreamId.isLatest(id) ? newestByKey.get(key) : null;
     }
 
     boolean hasWork() {

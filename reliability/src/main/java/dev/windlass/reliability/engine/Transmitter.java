@@ -2,7 +2,6 @@ package dev.windlass.reliability.engine;
 
 import dev.windlass.core.spi.SendResult;
 import dev.windlass.core.spi.Transport;
-import dev.windlass.reliability.ConnectionState;
 import dev.windlass.reliability.session.Commons;
 import dev.windlass.reliability.session.Session;
 import dev.windlass.reliability.support.Nanos;
@@ -18,7 +17,7 @@ final class Transmitter {
     private static final int MOST_PACKETS = 16_384;
     private static final long BLOCKED_RETRY_NANOS = Nanos.MILLISECOND;
 
-    /** A blocked hello or challenge makes way after this long, so that it cannot shut out another address. */
+    /** A blocked hello, challenge or close makes way after this long: no timeout is watching over those. */
     private static final long BLOCKED_PROBE_NANOS = 100 * Nanos.MILLISECOND;
 
     private final Commons commons;
@@ -97,8 +96,7 @@ final class Transmitter {
         SocketAddress to = Objects.requireNonNull(route.lastPeer);
         boolean stillBlocked = transport.send(ByteBuffer.wrap(blocked), to) == SendResult.BLOCKED;
         synchronized (commons.lock) {
-            boolean worthHolding =
-                    route.session.isSettledAt(to) && route.session.connection().state() != ConnectionState.CLOSED;
+            boolean worthHolding = route.session.isSettledAt(to) && !route.session.hasEnded();
             if (stillBlocked && (worthHolding || nowNanos - route.blockedSinceNanos < BLOCKED_PROBE_NANOS)) {
                 route.session.onBlocked(nowNanos);
                 rest(route, nowNanos + BLOCKED_RETRY_NANOS);

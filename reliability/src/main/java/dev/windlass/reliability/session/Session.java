@@ -121,6 +121,10 @@ public final class Session {
         return link != null && peer.equals(address);
     }
 
+    public boolean hasEnded() {
+        return termination.hasEnded();
+    }
+
     /** Returns whether it will neither send nor take any more packets. */
     public boolean isFinished() {
         return termination.hasEnded() && (link == null || link.isQuiet());
@@ -149,7 +153,9 @@ public final class Session {
         if (secure == null) {
             return false;
         }
-        inbox.queue().setMayFallBehind(commons.callbacksLag);
+        if (commons.callbacksLag) {
+            inbox.queue().allowFallingBehind();
+        }
         try {
             Intake intake = secure.onPacket(from, prompt, nowNanos);
             if (intake != Intake.ACCEPTED) {
@@ -312,7 +318,7 @@ public final class Session {
         if (link == null) {
             return dialing == null ? null : dialing.poll(nowNanos);
         }
-        link.out.packer.release(termination.isOpen() ? commons.agenda.flushEpoch() : Long.MAX_VALUE);
+        link.out.packer.setFlushEpoch(termination.isOpen() ? commons.agenda.flushEpoch() : Long.MAX_VALUE);
         return link.poll(nowNanos);
     }
 

@@ -2,6 +2,7 @@ package dev.windlass.reliability.wire;
 
 /** The bounds that both ends of a connection rely on. Changing one changes the wire format. */
 public final class Limits {
+    public static final int MESSAGE_BYTES = 64 << 20;
     public static final int UNRELIABLE_MESSAGE_BYTES = 64 * 1024;
     public static final int JOIN_PAYLOAD_BYTES = 4096;
     public static final int TEXT_BYTES = 256;

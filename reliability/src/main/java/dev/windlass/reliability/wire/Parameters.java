@@ -64,7 +64,7 @@ public record Parameters(
         if (blocks[RESET_TOKEN].length != 0 && blocks[RESET_TOKEN].length != RESET_TOKEN_BYTES) {
             throw new ProtocolViolation("the reset token has the wrong length");
         }
-        int maxMessageSize = number(blocks, MAX_MESSAGE_SIZE, 1, 64 << 20);
+        int maxMessageSize = number(blocks, MAX_MESSAGE_SIZE, 1, Limits.MESSAGE_BYTES);
         return new Parameters(
                 number(blocks, CONNECTION_ID, Integer.MIN_VALUE, Integer.MAX_VALUE),
                 number(blocks, MAX_DATAGRAM_SIZE, ClearPacket.REQUEST_BYTES, 65_507),

@@ -31,6 +31,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -161,6 +162,22 @@ class PathTest {
         pair.client().tap.result = () -> SendResult.SENT;
         world.untilHeard(pair.server(), 1);
         world.assertWorks(pair);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, false", "false, true", "true, true"})
+    void aCloseEndsWhileTheTransportStaysBlocked(boolean blockedEndCloses, boolean otherEndCloses) {
+        World.Pair pair = world.connect();
+        pair.client().tap.result = () -> SendResult.BLOCKED;
+        if (blockedEndCloses) {
+            pair.out().close();
+        }
+        if (otherEndCloses) {
+            pair.in().close();
+        }
+        assertEquals(
+                DisconnectReason.CLOSED,
+                world.untilEnded(pair.client(), pair.out()).reason());
     }
 
     /** Each datagram to the port of a closed socket draws an ICMP error. */

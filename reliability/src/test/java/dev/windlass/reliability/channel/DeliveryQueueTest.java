@@ -15,7 +15,7 @@ class DeliveryQueueTest {
 
     @Test
     void behindASlowListenerANewerValueTakesTheOlderOnesPlace() {
-        ends.inbox.queue().setMayFallBehind(true);
+        ends.inbox.queue().allowFallingBehind();
         ends.deliver(ends.latestPacket(1, 1), ends.packet(RELIABLE, 2), ends.latestPacket(2, 3));
         ends.deliver(ends.latestPacket(1, 4), ends.latestPacket(2, 5), ends.packet(RELIABLE, 6));
         assertEquals(List.of("1 SUPERSEDED", "3 SUPERSEDED"), ends.receipts());
@@ -27,7 +27,7 @@ class DeliveryQueueTest {
 
     @Test
     void behindASlowListenerOnlyTheOldestUnreliableMessagesAreDropped() {
-        ends.inbox.queue().setMayFallBehind(true);
+        ends.inbox.queue().allowFallingBehind();
         int quarter = 65_536 - Limits.MESSAGE_COST_BYTES;
         for (int round = 0; round < 2; round++) {
             ends.send(RELIABLE, 9, 10);

@@ -104,10 +104,10 @@ class SchedulerTest {
         joining.packer.onAdmitted();
         joining.exchange();
         assertEquals(List.of(1), joining.received());
-        joining.packer.release(0);
+        joining.packer.setFlushEpoch(0);
         joining.send(RELIABLE, 2, 10);
         assertEquals(0, joining.exchange());
-        joining.packer.release(1);
+        joining.packer.setFlushEpoch(1);
         joining.exchange();
         assertEquals(List.of(2), joining.received());
         joining.receipts();
