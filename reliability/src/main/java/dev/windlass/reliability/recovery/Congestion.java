@@ -82,6 +82,12 @@ public final class Congestion {
         starting = true;
     }
 
+    private void onLongerRoute() {
+        setWindow(Math.max(windowBytes, INITIAL_BYTES));
+        drainBytes = 0;
+        starting = true;
+    }
+
     void onPersistentLoss() {
         windowBytes = 2 * leastBytes();
         drainBytes = 0;
@@ -107,6 +113,9 @@ public final class Congestion {
 
     /** Takes the newest acknowledged packet's one-way delay, on any fixed scale, and its whole round trip. */
     void onDelay(SentPacket packet, long oneWayNanos, long roundTripNanos, long nowNanos) {
+        if (queue.findsLongerRoute(oneWayNanos, packet.sentNanos, nowNanos)) {
+            onLongerRoute();
+        }
         queue.onSample(oneWayNanos);
         if (starting && roundTripNanos > 0) {
             // A round's minimum would show the queue a whole doubling too late.

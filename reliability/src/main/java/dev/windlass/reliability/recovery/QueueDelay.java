@@ -11,6 +11,7 @@ final class QueueDelay {
     private static final int RECENT_SAMPLES = 4;
 
     private final long[] recent = new long[RECENT_SAMPLES];
+    private final DelayStep step = new DelayStep();
     private long samples;
     private long noiseNanos;
     private long epochLowest = Long.MAX_VALUE;
@@ -19,9 +20,22 @@ final class QueueDelay {
     private double roundSum;
     private int roundSamples;
 
+    /** Returns whether this sample, not yet taken, shows a longer route. If so the old route's delay is forgotten. */
+    boolean findsLongerRoute(long oneWayNanos, long sentNanos, long nowNanos) {
+        if (step.onSample(oneWayNanos, sentNanos, nowNanos)) {
+            epochLowest = step.levelNanos();
+            previousEpochLowest = epochLowest;
+            return true;
+        }
+        if (samples > 0) {
+            step.onRise(oneWayNanos, oneWayNanos - lastNanos(), lastNanos() - baseNanos(), noiseNanos, nowNanos);
+        }
+        return false;
+    }
+
     void onSample(long oneWayNanos) {
         if (samples > 0) {
-            long stepNanos = Math.abs(oneWayNanos - recent[(int) ((samples - 1) % RECENT_SAMPLES)]);
+            long stepNanos = Math.abs(oneWayNanos - lastNanos());
             noiseNanos += (Math.min(stepNanos, 100 * Nanos.MILLISECOND) - noiseNanos) / 32;
         }
         recent[(int) (samples++ % RECENT_SAMPLES)] = oneWayNanos;
@@ -57,10 +71,14 @@ final class QueueDelay {
         return standingNanos;
     }
 
-    /** Forgets the epoch before this one, so that a longer route stops looking like a queue. */
+    /** Forgets the epoch before this one, so that a route that grew slowly stops looking like a queue. */
     void endEpoch() {
         previousEpochLowest = epochLowest;
         epochLowest = Long.MAX_VALUE;
+    }
+
+    private long lastNanos() {
+        return recent[(int) ((samples - 1) % RECENT_SAMPLES)];
     }
 
     private long baseNanos() {

@@ -3,12 +3,15 @@ package dev.windlass.reliability.link;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.windlass.reliability.Channel;
 import dev.windlass.reliability.ConnectionState;
 import dev.windlass.reliability.ConnectionStats;
+import dev.windlass.reliability.Delivery;
 import dev.windlass.testkit.Link;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,9 +88,53 @@ class CongestionTest {
         Bottleneck.Flow flow = link.new Flow().endless();
         link.bench.net.runFor(Duration.ofSeconds(1));
         link.clientHost.downlink(Link.perfect().withDelay(Bench.ms(75)));
+        link.bench.net.runFor(Duration.ofSeconds(1));
+        double megabits = link.megabits(3, flow)[0];
+        assertTrue(megabits >= 16, megabits + " Mbit/s");
+    }
+
+    @Test
+    void aRouteThatGrowsSlowlyIsLearntInTheEnd() {
+        Bottleneck link = Bottleneck.standard(1, Bench.Polling.EVENT, 0);
+        Bottleneck.Flow flow = link.new Flow().endless();
+        for (int millis = 25; millis <= 75; millis += 5) {
+            link.clientHost.downlink(Link.perfect().withDelay(Bench.ms(millis)));
+            link.bench.net.runFor(Bench.ms(100));
+        }
         link.bench.net.runFor(Duration.ofSeconds(9));
         double megabits = link.megabits(3, flow)[0];
         assertTrue(megabits >= 16, megabits + " Mbit/s");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, 100, 0, 1", "5, 100, 0, 4", "50, 100, 5, 4", "20, 50, 2, 4"})
+    void aStreamIsNotThrottledAfterAStepInDelay(int fromMillis, int toMillis, int jitterMillis, int messages) {
+        Link link = Link.perfect().withDelay(Bench.ms(fromMillis)).withJitter(Bench.ms(jitterMillis));
+        Pair pair = new Pair(1, link);
+        Channel channel = Channel.of(0, Delivery.RELIABLE_IN_ORDER);
+        pair.bench.tick(60, () -> {
+            for (int i = 0; i < messages; i++) {
+                pair.toServer.send(channel, pair.bench.stamped(1000));
+            }
+        });
+        pair.run(4000);
+        pair.link(link.withDelay(Bench.ms(toMillis)));
+        pair.run(2000);
+        pair.heard.clear();
+        pair.run(3000);
+        List<Long> delays =
+                pair.heard.stream().map(one -> one.atNanos() - one.value()).toList();
+        double p95Ms = Bench.percentileMs(delays, 0.95);
+        assertTrue(p95Ms <= toMillis + jitterMillis + 1, p95Ms + " ms");
+    }
+
+    @Test
+    void aSlowLinksGapsBetweenPacketsAreNotTakenForALongerRoute() {
+        Bottleneck link = new Bottleneck(1, Bench.Polling.EVENT, 256_000, 50, 10_000, 0);
+        Bottleneck.Flow flow = link.new Flow().endless();
+        link.bench.net.runFor(Duration.ofSeconds(60));
+        ConnectionStats stats = flow.sender.stats();
+        assertTrue(stats.packetsLost() < 0.03 * stats.packetsSent(), stats.toString());
     }
 
     @ParameterizedTest
