@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
 
-/** Exits with 0 after a run, even if a peer failed in it; with 1 if Windlass did; with 2 on bad input. */
+/** Exits with 0 after a run, even if a peer failed in it; with 1 if Windlass failed or lost anything; with 2 on bad input. */
 public final class Main {
     private Main() {}
 
@@ -52,9 +52,8 @@ public final class Main {
                         .execute(("benchmarks/run " + String.join(" ", arguments)).strip());
         System.out.print(Report.write(results, out));
         System.err.println("The table, the JSON and the charts are in " + out);
-        boolean windlassFailed = results.cells().stream()
-                .anyMatch(
-                        cell -> cell.library().isWindlass() && !cell.failures().isEmpty());
+        boolean windlassFailed =
+                results.cells().stream().anyMatch(cell -> cell.library().isWindlass() && cell.wentWrong());
         return windlassFailed ? 1 : 0;
     }
 

@@ -8,6 +8,7 @@ import dev.windlass.benchmarks.workload.Workload;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** All trials of one workload, library and JDK. The metrics are from the trials that did not fail. */
 public record Cell(
@@ -30,5 +31,13 @@ public record Cell(
         all.samples().forEach((metric, values) -> metrics.put(metric, Summary.of(values)));
         return new Cell(
                 workload.name(), workload.table(), library, jdk, trials.size(), metrics, all.notes(), all.failures());
+    }
+
+    /** Returns whether any trial failed, lost a message, or dropped or left out a client. */
+    public boolean wentWrong() {
+        return !failures.isEmpty()
+                || Stream.of(Metric.LOST, Metric.DROPPED, Metric.NOT_JOINED)
+                        .map(metrics::get)
+                        .anyMatch(found -> found != null && found.max() > 0);
     }
 }

@@ -32,10 +32,19 @@ final class Targets {
 
     static List<Target> of(List<Cell> cells) {
         Targets all = new Targets(cells);
+        all.failures();
         all.speed();
         all.loss();
         all.scale();
         return all.targets;
+    }
+
+    private void failures() {
+        for (Cell cell : cells) {
+            if (cell.library() == WINDLASS && !cell.failures().isEmpty()) {
+                atMost(cell.workload() + ": failures", cell.failures().size(), 0);
+            }
+        }
     }
 
     private void speed() {

@@ -105,7 +105,7 @@ public final class Catalog {
                 "game-" + perSecond + "-" + lossPercent,
                 "Game traffic: one-way delay",
                 RELIABLE,
-                Plan.of(3, 3, 4).together(),
+                Plan.of(3, 5, 5).together(),
                 trial -> GameTraffic.run(trial, perSecond, lossPercent / 100.0));
     }
 

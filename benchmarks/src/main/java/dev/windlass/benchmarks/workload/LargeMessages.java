@@ -23,6 +23,8 @@ final class LargeMessages {
     private final Queue<Arrival> arrivals = new ConcurrentLinkedQueue<>();
     private final Endpoint client;
     private final Connection connection;
+    private volatile byte[] expected = small;
+    private long sent;
 
     private LargeMessages(Trial trial) {
         Endpoint.Builder builder =
@@ -46,9 +48,7 @@ final class LargeMessages {
 
     private void onMessage(Message message) {
         long nanos = System.nanoTime();
-        ByteBuffer payload = message.payload();
-        arrivals.add(
-                new Arrival(nanos, payload.equals(ByteBuffer.wrap(payload.limit() == small.length ? small : large))));
+        arrivals.add(new Arrival(nanos, message.payload().equals(ByteBuffer.wrap(expected))));
     }
 
     private Readings sendFor(long nanos) {
@@ -62,6 +62,7 @@ final class LargeMessages {
 
     private double millisFor(byte[] message) {
         Deadline deadline = Deadline.afterSeconds(30);
+        expected = Messages.label(message, sent++, 0);
         long startNanos = System.nanoTime();
         connection.send(Endpoints.CHANNEL, message);
         while (arrivals.isEmpty() || connection.queuedBytes(Endpoints.CHANNEL) > 0) {

@@ -29,11 +29,19 @@ class ReportTest {
     }
 
     @Test
-    void aWorkloadInWhichWindlassFailedMeetsNoTarget() {
+    void aWorkloadInWhichWindlassFailedShowsAsAMissAndMeetsNoTarget() {
         assertEquals(
-                List.of(),
+                List.of(new Targets.Target("throughput-1024: failures", 1, false, 0)),
                 Targets.of(List.of(
                         cell(Library.WINDLASS, speed(500), Readings.failed("gone")), cell(Library.QUIC, speed(100)))));
+    }
+
+    @Test
+    void oneLostMessageInOneTrialIsAFault() {
+        Readings clean = new Readings().add(Metric.LOST, 0);
+        assertFalse(cell(Library.WINDLASS, clean, clean).wentWrong());
+        assertTrue(cell(Library.WINDLASS, clean, clean, new Readings().add(Metric.LOST, 1))
+                .wentWrong());
     }
 
     @Test
