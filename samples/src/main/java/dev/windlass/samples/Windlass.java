@@ -79,6 +79,10 @@ public final class Windlass {
             order = 1000,
             description = "Set a system property, such as windlass.transport.")
     void setProperties(Map<String, String> properties) {
+        if (properties.containsKey("")) {
+            throw new ParameterException(
+                    new CommandLine(new Windlass()), "a property needs a name, as in -Dwindlass.transport=nio");
+        }
         properties.forEach(System::setProperty);
     }
 

@@ -27,6 +27,7 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource({
         "dmeo,demo",
+        "transports -D==x,needs a name",
         "chat,join",
         "chat join,HOST:PORT",
         "chat join localhost:1 --name *,a name is",
