@@ -33,7 +33,7 @@ public final class Catalog {
         all.addAll(List.of(game(60, 0), game(60, 5), game(60, 20), game(20, 5), game(20, 20), bulk(0), bulk(2)));
         all.addAll(List.of(crowd(300), crowd(3000)));
         all.add(new Workload("capacity", "The largest crowd", ALONE, Plan.of(1, 2, 2), Scale::capacity));
-        all.add(new Workload("backlog", "300 clients beside a stalled one", ALONE, Plan.of(1, 3, 1), Scale::backlog));
+        all.add(new Workload("backlog", "300 clients beside a stalled one", ALONE, Plan.of(5, 3, 1), Scale::backlog));
         all.add(idle(10_000));
         all.add(new Workload("burst", "Memory around a burst", ALONE, Plan.of(1, 1, 5), Footprint::burst));
         all.add(new Workload("large", "Large messages", ALONE, Plan.of(1, 1.5, 2), LargeMessages::run));
