@@ -23,6 +23,7 @@ final class AeronSide implements Side {
     private static final int STREAM_ID = 1;
     private static final int CYCLES_PER_POLL = 64;
     private static final int FRAGMENTS_PER_CYCLE = 256;
+    private static final long DISTANT_NAK_RETRY_NANOS = 10_000_000;
 
     private final AgentInvoker driver;
     private final Aeron aeron;
@@ -43,7 +44,10 @@ final class AeronSide implements Side {
                 .socketRcvbufLength(Loopback.SOCKET_BUFFER_BYTES)
                 .socketSndbufLength(Loopback.SOCKET_BUFFER_BYTES)
                 .publicationTermBufferLength(options.distant() ? 1 << 20 : 4 << 20);
-        if (!options.distant()) {
+        if (options.distant()) {
+            // The default asks again every 100 µs, which suits a LAN and floods a path of 100 ms.
+            context.nakUnicastRetryDelayRatio(DISTANT_NAK_RETRY_NANOS / context.nakUnicastDelayNs());
+        } else {
             // On a distant path the default of 128 KiB stays: it is that path's bandwidth-delay product.
             context.initialWindowLength(2 << 20);
         }
