@@ -22,10 +22,12 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The root command. Subcommands inherit its help options, its converters and its handling of errors. */
@@ -47,7 +49,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
             KeygenCommand.class,
             TransportsCommand.class,
         })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Windlass {
+    @Spec
+    CommandSpec spec;
+
     private Windlass() {}
 
     /** Runs one command and exits with 0 for success, 1 for a failure, or 2 for a mistake on the command line. */
@@ -80,8 +86,7 @@ public final class Windlass {
             description = "Set a system property, such as windlass.transport.")
     void setProperties(Map<String, String> properties) {
         if (properties.containsKey("")) {
-            throw new ParameterException(
-                    new CommandLine(new Windlass()), "a property needs a name, as in -Dwindlass.transport=nio");
+            throw new ParameterException(spec.commandLine(), "a property needs a name, as in -Dwindlass.transport=nio");
         }
         properties.forEach(System::setProperty);
     }
